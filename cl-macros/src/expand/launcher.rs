@@ -1,0 +1,230 @@
+//! The launcher struct of one kernel.
+
+use cl_syntax::prototype::Passing;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Generics, Ident, Path};
+
+use super::{conditions, declaration, is_any_of, requires};
+use crate::model::{Kernel, Param, Program, Safety};
+
+/// `declaration` is the program's. Without one there have been errors, and the launcher is a stub
+/// whose only job is to cause no more of them where it is used.
+pub(super) fn launcher(
+    program: &Program,
+    kernel: &Kernel,
+    declaration: Option<&TokenStream>,
+) -> TokenStream {
+    let krate = &program.krate;
+    let Kernel {
+        attrs,
+        vis,
+        launcher,
+        generics,
+        ..
+    } = kernel;
+    let bounded = with_cl_type_bounds(krate, generics);
+    let (impl_generics, type_generics, where_clause) = bounded.split_for_impl();
+    let (type_params, own_where) = (
+        generics.type_params().map(|param| &param.ident),
+        &generics.where_clause,
+    );
+    let conditions = conditions(attrs);
+    let lints = attrs
+        .iter()
+        .filter(|attr| is_any_of(attr, &["allow", "warn", "deny"]));
+    let name = launcher.to_string();
+    let constructors = constructors(krate, kernel, declaration);
+    let launch = launch(krate, kernel, declaration.is_some());
+    let vouch = match kernel.safety {
+        // Spanned as the user's keyword, so that `forbid(unsafe_code)` sees it.
+        Safety::Vouched(span) => Some(quote_spanned!(span=> unsafe {})),
+        Safety::Checked | Safety::Unsafe(_) => None,
+    };
+    let wrappers = kernel
+        .params
+        .iter()
+        .filter(|p| matches!(p.data, Some((Passing::Local | Passing::Constant, _))));
+    let wrappers = wrappers.map(|param| &param.written);
+    quote! {
+        #(#attrs)*
+        #vis struct #launcher #generics #own_where {
+            kernel: #krate::__private::Launcher<(Self, #(#type_params,)*)>,
+        }
+
+        #conditions
+        #(#lints)*
+        #[allow(dead_code, deprecated, clippy::too_many_arguments, clippy::many_single_char_names, clippy::used_underscore_binding)]
+        const _: () = {
+            #[allow(unused_unsafe, clippy::undocumented_unsafe_blocks)]
+            { #vouch }
+
+            impl #impl_generics #launcher #type_generics #where_clause {
+                #constructors
+                #launch
+
+                // `launch` has other types in place of these, and the user's imports would be unused.
+                fn __written(#(_: #wrappers),*) {}
+            }
+
+            impl #impl_generics ::core::clone::Clone for #launcher #type_generics #where_clause {
+                fn clone(&self) -> Self {
+                    Self { kernel: ::core::clone::Clone::clone(&self.kernel) }
+                }
+            }
+
+            impl #impl_generics ::core::fmt::Debug for #launcher #type_generics #where_clause {
+                fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    formatter.write_str(#name)
+                }
+            }
+        };
+    }
+}
+
+fn with_cl_type_bounds(krate: &Path, generics: &Generics) -> Generics {
+    let mut bounded = generics.clone();
+    for param in generics.type_params() {
+        let name = &param.ident;
+        bounded
+            .make_where_clause()
+            .predicates
+            .push(syn::parse_quote!(#name: #krate::ClType));
+    }
+    bounded
+}
+
+fn constructors(krate: &Path, kernel: &Kernel, program: Option<&TokenStream>) -> TokenStream {
+    let vis = &kernel.vis;
+    let (ctx, options) = (local("ctx"), local("options"));
+    let (constant, build) = match program {
+        Some(program) => {
+            let declaration = declaration::kernel(krate, kernel);
+            let constant =
+                quote!(const __KERNEL: &'static #krate::__private::KernelDecl = &#declaration;);
+            let build = quote! {
+                let program = const { &#program };
+                // SAFETY: these are the declarations of this launcher.
+                let kernel = unsafe { #krate::__private::Launcher::build(#ctx, program, Self::__KERNEL, #options) }?;
+                ::core::result::Result::Ok(Self { kernel })
+            };
+            (constant, build)
+        }
+        None => (TokenStream::new(), quote!(::core::unreachable!())),
+    };
+    quote! {
+        #constant
+
+        /// Builds the kernel for the context's devices, or finds it in the context's cache.
+        ///
+        /// # Errors
+        /// If it does not build, or needs what a device lacks.
+        #vis fn new(#ctx: &#krate::Context) -> #krate::Result<Self> {
+            Self::with_options(#ctx, &#krate::BuildOptions::new())
+        }
+
+        /// Builds the kernel with defines and compiler flags that are chosen at run time.
+        ///
+        /// # Errors
+        /// If it does not build, or needs what a device lacks.
+        #vis fn with_options(#ctx: &#krate::Context, #options: &#krate::BuildOptions) -> #krate::Result<Self> {
+            #build
+        }
+    }
+}
+
+fn launch(krate: &Path, kernel: &Kernel, is_valid: bool) -> TokenStream {
+    let vis = &kernel.vis;
+    let (queue, range, grid, verdict) = (
+        local("queue"),
+        local("range"),
+        local("grid"),
+        local("verdict"),
+    );
+    let params = kernel.params.iter().map(|param| {
+        let (name, ty) = (&param.ident, launch_type(krate, param));
+        if is_valid {
+            quote!(#name: #ty)
+        } else {
+            quote!(_: #ty)
+        }
+    });
+    let unsafety = match kernel.safety {
+        Safety::Unsafe(span) => Some(quote_spanned!(span=> unsafe)),
+        Safety::Checked | Safety::Vouched(_) => None,
+    };
+    let body = if is_valid {
+        let conditions = requires::verdict(krate, kernel, &grid);
+        let args = kernel
+            .params
+            .iter()
+            .filter_map(|param| argument(krate, param));
+        quote! {
+            let #grid = self.kernel.grid(#queue, ::core::convert::Into::into(#range))?;
+            let #verdict = #conditions;
+            // SAFETY: the arguments are those declared, and the kernel is checked or vouched for.
+            unsafe { self.kernel.launch(#queue, &#grid, &[#(#args),*], #verdict) }
+        }
+    } else {
+        quote!(::core::unreachable!())
+    };
+    let docs = launch_docs(kernel);
+    quote! {
+        #[doc = #docs]
+        #[inline]
+        #vis #unsafety fn launch(
+            &self,
+            #queue: &#krate::Queue,
+            #range: impl ::core::convert::Into<#krate::NdRange>,
+            #(#params),*
+        ) -> #krate::Result<()> {
+            #body
+        }
+    }
+}
+
+fn launch_docs(kernel: &Kernel) -> String {
+    let mut docs = "Queues the kernel over `range`, and returns at once.\n\n\
+        # Errors\nIf the range or an argument does not suit the device."
+        .to_owned();
+    if !kernel.requires.is_empty() {
+        docs += " Also unless:\n";
+        docs.extend(
+            kernel
+                .requires
+                .iter()
+                .map(|condition| format!("\n- `{}`", requires::text(condition))),
+        );
+    }
+    if let Safety::Unsafe(_) = kernel.safety {
+        docs += "\n\n# Safety\nNothing checks the kernel. With this range and these arguments, it must stay \
+            within its buffers and be free of undefined behaviour.";
+    }
+    docs
+}
+
+fn launch_type(krate: &Path, param: &Param) -> TokenStream {
+    match &param.data {
+        Some((Passing::Value, ty)) => ty.to_token_stream(),
+        Some((Passing::Slice | Passing::Constant, ty)) => quote!(&#krate::Slice<#ty>),
+        Some((Passing::SliceMut, ty)) => quote!(&mut #krate::Slice<#ty>),
+        Some((Passing::Local, ty)) => quote!(#krate::Local<#ty>),
+        None => quote!(impl ::core::marker::Sized),
+    }
+}
+
+fn argument(krate: &Path, param: &Param) -> Option<TokenStream> {
+    let name = &param.ident;
+    let call = match param.data.as_ref()?.0 {
+        Passing::Value => quote!(value(&#name)),
+        Passing::Slice | Passing::Constant => quote!(slice(#name)),
+        Passing::SliceMut => quote!(slice_mut(#name)),
+        Passing::Local => quote!(local(#name)),
+    };
+    Some(quote!(#krate::__private::Arg::#call))
+}
+
+/// A variable that the user's own, of the same name, cannot clash with.
+pub(super) fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}

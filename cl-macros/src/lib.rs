@@ -1,0 +1,28 @@
+//! The macros of `cl-runtime`. Depend on that crate, which re-exports them.
+
+#![forbid(unsafe_code)]
+
+mod derive;
+mod errors;
+mod expand;
+mod model;
+
+use proc_macro::TokenStream;
+
+#[doc = include_str!("docs/cl_kernel.md")]
+#[proc_macro_attribute]
+pub fn cl_kernel(options: TokenStream, function: TokenStream) -> TokenStream {
+    expand::kernel(options.into(), function.into()).into()
+}
+
+#[doc = include_str!("docs/cl_program.md")]
+#[proc_macro_attribute]
+pub fn cl_program(options: TokenStream, module: TokenStream) -> TokenStream {
+    expand::program(options.into(), module.into()).into()
+}
+
+#[doc = include_str!("docs/cl_type.md")]
+#[proc_macro_derive(ClType, attributes(cl_type))]
+pub fn derive_cl_type(item: TokenStream) -> TokenStream {
+    derive::cl_type(item.into()).into()
+}

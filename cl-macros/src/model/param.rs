@@ -1,0 +1,122 @@
+//! One parameter of a kernel.
+
+use cl_syntax::prototype::Passing;
+use syn::ext::IdentExt;
+use syn::{FnArg, GenericArgument, Ident, Pat, PathArguments, Type};
+
+use super::types::{self, bare, last_segment};
+use crate::errors::Errors;
+
+pub(crate) struct Param {
+    pub(crate) ident: Ident,
+    /// Differs from the Rust name where that means something else in C.
+    pub(crate) c_name: String,
+    /// `None` if the type has been refused.
+    pub(crate) data: Option<(Passing, Type)>,
+    /// The whole type, as it was written.
+    pub(crate) written: Type,
+}
+
+impl Param {
+    pub(super) fn parse(arg: &FnArg, position: usize, errors: &mut Errors) -> Option<Self> {
+        let FnArg::Typed(arg) = arg else {
+            errors.on(
+                arg,
+                "a kernel is a free function: remove `self`, and pass the fields it needs",
+            );
+            return None;
+        };
+        if let Some(attribute) = arg.attrs.first() {
+            errors.on(
+                attribute,
+                "a kernel's parameter takes no attributes: remove it",
+            );
+        }
+        let ident = match &*arg.pat {
+            Pat::Ident(pat) if pat.by_ref.is_none() && pat.subpat.is_none() => pat.ident.clone(),
+            other => {
+                if !matches!(other, Pat::Wild(_)) {
+                    errors.on(other, "C has no patterns: give the parameter a plain name");
+                }
+                quote::format_ident!("unnamed_{position}")
+            }
+        };
+        let data = errors.keep(classify(&arg.ty));
+        Some(Self {
+            c_name: ident.unraw().to_string(),
+            ident,
+            data,
+            written: (*arg.ty).clone(),
+        })
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.ident.unraw().to_string()
+    }
+}
+
+/// How a parameter of this type is passed, and the type of its value or of its elements.
+fn classify(ty: &Type) -> syn::Result<(Passing, Type)> {
+    let refuse = |message: &str| Err(syn::Error::new_spanned(ty, message));
+    let (passing, element) = match (bare(ty), wrapper(ty).as_deref()) {
+        (Type::Reference(reference), _) => {
+            match (bare(&reference.elem), wrapper(&reference.elem).as_deref()) {
+                (Type::Slice(slice), _) if reference.mutability.is_some() => {
+                    (Passing::SliceMut, &*slice.elem)
+                }
+                (Type::Slice(slice), _) => (Passing::Slice, &*slice.elem),
+                (_, Some("Local" | "Constant")) => {
+                    return refuse("this is passed as it is: remove the `&`");
+                }
+                (Type::Array(_), _) | (_, Some("Buffer" | "Slice" | "Vec")) => {
+                    return refuse(DECLARE_A_SLICE);
+                }
+                (_, Some("str")) => (Passing::Value, &*reference.elem),
+                _ if reference.mutability.is_some() => {
+                    return refuse(
+                        "a kernel writes only to buffers: declare `&mut [T]`, even for one element",
+                    );
+                }
+                _ => {
+                    return refuse(
+                        "a value is copied to the device: remove the `&`, or declare `&[T]` for a buffer",
+                    );
+                }
+            }
+        }
+        (Type::Slice(_), _) | (_, Some("Buffer" | "Slice")) => return refuse(DECLARE_A_SLICE),
+        (Type::Array(_), _) => {
+            return refuse(
+                "C cannot pass an array by value: use a vector such as `Float4`, a struct that holds the array, or `Constant<T>`",
+            );
+        }
+        (_, Some("Local")) => (Passing::Local, element_of(ty)?),
+        (_, Some("Constant")) => (Passing::Constant, element_of(ty)?),
+        _ => (Passing::Value, ty),
+    };
+    types::validate(element)?;
+    Ok((passing, element.clone()))
+}
+
+const DECLARE_A_SLICE: &str =
+    "declare `&[T]` or `&mut [T]` here: `launch` then takes a `Buffer<T>`, or a view of one";
+
+fn wrapper(ty: &Type) -> Option<String> {
+    last_segment(ty).map(|segment| segment.ident.to_string())
+}
+
+/// The `T` of `Local<T>`.
+fn element_of(ty: &Type) -> syn::Result<&Type> {
+    if let Some(PathArguments::AngleBracketed(generics)) =
+        last_segment(ty).map(|segment| &segment.arguments)
+        && let [GenericArgument::Type(element)] = generics.args.iter().collect::<Vec<_>>()[..]
+        && !matches!(bare(element), Type::Slice(_))
+    {
+        return Ok(element);
+    }
+    let name = wrapper(ty).unwrap_or_default();
+    Err(syn::Error::new_spanned(
+        ty,
+        format!("`{name}` takes the type of one element, as in `{name}<f32>`"),
+    ))
+}

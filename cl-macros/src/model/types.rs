@@ -1,0 +1,106 @@
+//! What a type's spelling says. It serves diagnostics only: the runtime goes by the `ClType` trait.
+
+use syn::ext::IdentExt;
+use syn::{Ident, PathArguments, PathSegment, Type};
+
+/// Each scalar in Rust and in C.
+pub(crate) const SCALARS: [(&str, &str); 11] = [
+    ("i8", "char"),
+    ("u8", "uchar"),
+    ("i16", "short"),
+    ("u16", "ushort"),
+    ("i32", "int"),
+    ("u32", "uint"),
+    ("i64", "long"),
+    ("u64", "ulong"),
+    ("f16", "half"),
+    ("f32", "float"),
+    ("f64", "double"),
+];
+
+/// Without the parentheses, and the invisible ones that `macro_rules!` adds.
+pub(crate) fn bare(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare(&group.elem),
+        Type::Paren(paren) => bare(&paren.elem),
+        _ => ty,
+    }
+}
+
+/// The `c<…>` of `a::b::c<…>`.
+pub(crate) fn last_segment(ty: &Type) -> Option<&PathSegment> {
+    match bare(ty) {
+        Type::Path(path) => path.path.segments.last(),
+        _ => None,
+    }
+}
+
+pub(crate) fn is_rust_integer(name: &str) -> bool {
+    name.strip_prefix(['i', 'u'])
+        .is_some_and(|bits| matches!(bits, "8" | "16" | "32" | "64" | "128" | "size"))
+}
+
+/// The C name of a scalar or a vector.
+pub(crate) fn builtin(ty: &Type) -> Option<String> {
+    let name = last_segment(ty)?.ident.to_string();
+    if let Some((_, c)) = SCALARS.iter().find(|(rust, _)| *rust == name) {
+        return Some((*c).to_owned());
+    }
+    let lower = name.get(..1)?.to_lowercase() + &name[1..];
+    let is_vector =
+        |(_, c): &(&str, &str)| matches!(lower.strip_prefix(c), Some("2" | "3" | "4" | "8" | "16"));
+    (lower != name && SCALARS.iter().any(is_vector)).then_some(lower)
+}
+
+/// The struct, alias or generic that `ty` is, or is an array of, with the name that the C knows it by.
+pub(crate) fn named(ty: &Type) -> Option<(Ident, &Type)> {
+    if let Type::Array(array) = bare(ty) {
+        return named(&array.elem);
+    }
+    let segment =
+        last_segment(ty).filter(|segment| matches!(segment.arguments, PathArguments::None))?;
+    let name = segment.ident.unraw();
+    let usable = cl_syntax::names::is_identifier(&name.to_string())
+        && !cl_syntax::names::is_reserved(&name.to_string());
+    (usable && builtin(ty).is_none()).then_some((name, ty))
+}
+
+/// Refuses what can be neither a value, an element nor a field, and says what to write instead.
+pub(crate) fn validate(ty: &Type) -> syn::Result<()> {
+    let cure = match bare(ty) {
+        Type::Array(array) => return validate(&array.elem),
+        Type::Ptr(_) => {
+            "a raw pointer means nothing on a device: a kernel takes `&[T]` or `&mut [T]`"
+        }
+        Type::Reference(_) | Type::Slice(_) => {
+            "device data cannot hold references or slices: use an array `[T; N]`, or an index into another buffer"
+        }
+        Type::Tuple(_) => {
+            "a tuple has no fixed layout: use a vector such as `Float2`, or a struct with `#[derive(ClType)]`"
+        }
+        Type::ImplTrait(_) => {
+            "a kernel is built for named types: declare a generic, as in `<T: Scalar>`"
+        }
+        Type::Infer(_) | Type::Never(_) | Type::FnPtr(_) | Type::TraitObject(_) => {
+            "this type does not exist on a device: use a scalar, a vector, or a struct with `#[derive(ClType)]`"
+        }
+        _ => match last_segment(ty)
+            .map(|segment| segment.ident.to_string())
+            .as_deref()
+        {
+            Some("bool") => "`bool` has no fixed size on a device: use `u8` or `u32`, with 0 and 1",
+            Some("usize") => "`usize` may have another size on a device: use `u32` or `u64`",
+            Some("isize") => "`isize` may have another size on a device: use `i32` or `i64`",
+            Some("char") => {
+                "Rust's `char` is not C's: use `i8` or `u8` for a byte, or `u32` for a code point"
+            }
+            Some("i128" | "u128") => "OpenCL has no 128-bit integers: use `Ulong2`, or two `u64`",
+            Some("str" | "String") => "a device has no strings: pass the bytes as `&[u8]`",
+            Some("Vec" | "Box") => {
+                "this lives on the host: declare `&[T]` or `&mut [T]`, and pass a `Buffer<T>`"
+            }
+            _ => return Ok(()),
+        },
+    };
+    Err(syn::Error::new_spanned(ty, cure))
+}

@@ -1,0 +1,122 @@
+//! Every call into the driver: thin, fallible, and with handles that release themselves.
+//!
+//! The calls go through cl3's function table, not opencl3's wrappers. Those create an event for
+//! each command, and panic when a release fails.
+
+/// Calls a function of the driver, and returns from the caller if it cannot be found.
+macro_rules! call_raw {
+    ($function:ident($($argument:expr),* $(,)?)) => {
+        $crate::driver::library()?
+            .$function($($argument),*)
+            .ok_or_else(|| $crate::driver::missing(stringify!($function)))?
+    };
+}
+
+/// Calls a function that returns its status.
+macro_rules! call {
+    ($function:ident($($argument:expr),* $(,)?)) => {
+        $crate::driver::check(stringify!($function), call_raw!($function($($argument),*)))
+    };
+}
+
+/// Calls a function that returns an object, and puts its status in a last argument.
+macro_rules! create {
+    ($function:ident($($argument:expr),* $(,)?)) => {{
+        let mut status = 0;
+        let object = call_raw!($function($($argument,)* &raw mut status));
+        $crate::driver::check(stringify!($function), status).map(|()| object)
+    }};
+}
+
+/// Makes a [`Query`](info::Query) from a `clGet…Info` function and its leading arguments.
+macro_rules! query {
+    ($function:ident($($argument:expr),*)) => {
+        $crate::driver::info::Query(|size, value, needed| {
+            call!($function($($argument,)* size, value, needed))
+        })
+    };
+}
+
+/// Declares the owner of one reference to a driver object.
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident, $release:ident) => {
+        $(#[$doc])*
+        #[derive(Debug)]
+        pub(crate) struct $name(pub(super) *mut std::ffi::c_void);
+
+        // SAFETY: OpenCL objects belong to no thread.
+        unsafe impl Send for $name {}
+        // SAFETY: every OpenCL call is thread-safe but for setting a kernel's arguments, which
+        // takes `&mut self`.
+        unsafe impl Sync for $name {}
+
+        impl Drop for $name {
+            fn drop(&mut self) {
+                // A failed release leaks the object, and nobody can do anything about that.
+                let _ = (|| call!($release(self.0)))();
+            }
+        }
+    };
+}
+
+mod context;
+mod device;
+mod event;
+mod info;
+mod memory;
+mod program;
+mod queue;
+
+pub(crate) use context::ContextHandle;
+pub(crate) use device::{DeviceId, PlatformId};
+pub(crate) use event::EventHandle;
+pub(crate) use memory::MemHandle;
+pub(crate) use program::{KernelHandle, ProgramHandle};
+pub(crate) use queue::{Command, Enqueued, QueueHandle};
+
+use opencl3::error_codes as codes;
+
+use crate::error::{Error, Result};
+
+fn library() -> Result<&'static cl3::OpenClRuntime> {
+    cl3::load_library()
+        .as_ref()
+        .map_err(|error| Error::NoLibrary {
+            reason: error.to_string(),
+        })
+}
+
+#[cold]
+fn missing(call: &'static str) -> Error {
+    failure(call, codes::DLOPEN_FUNCTION_NOT_AVAILABLE)
+}
+
+#[inline]
+fn check(call: &'static str, status: i32) -> Result<()> {
+    if status == codes::CL_SUCCESS {
+        Ok(())
+    } else {
+        Err(failure(call, status))
+    }
+}
+
+#[cold]
+fn failure(call: &'static str, code: i32) -> Error {
+    let name = codes::error_text(code);
+    match code {
+        codes::CL_MEM_OBJECT_ALLOCATION_FAILURE | codes::CL_OUT_OF_HOST_MEMORY => {
+            Error::OutOfMemory {
+                reason: format!("{call} returned {name}"),
+            }
+        }
+        _ => Error::Driver { call, code, name },
+    }
+}
+
+/// Turns one particular status into "nothing there".
+fn absent_on<T: Default>(status: i32, result: Result<T>) -> Result<T> {
+    match result {
+        Err(Error::Driver { code, .. }) if code == status => Ok(T::default()),
+        other => other,
+    }
+}

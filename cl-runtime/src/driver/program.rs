@@ -1,0 +1,106 @@
+//! Programs and their kernels.
+
+use std::ffi::{CString, c_void};
+use std::ptr::{null, null_mut};
+
+use bytemuck::Pod;
+use opencl3::kernel::CL_KERNEL_NUM_ARGS;
+use opencl3::program::CL_PROGRAM_BUILD_LOG;
+
+use super::{ContextHandle, DeviceId, MemHandle};
+use crate::error::{Error, Result};
+
+handle! {
+    /// A `cl_program`.
+    ProgramHandle, clReleaseProgram
+}
+
+handle! {
+    /// A `cl_kernel`.
+    KernelHandle, clReleaseKernel
+}
+
+impl ProgramHandle {
+    pub(crate) fn from_source(context: &ContextHandle, source: &str) -> Result<Self> {
+        // Terminated, because a length of zero means "look for the NUL".
+        let source = c_string("the source", source)?;
+        let text = source.as_ptr();
+        create!(clCreateProgramWithSource(
+            context.0,
+            1,
+            &raw const text,
+            null()
+        ))
+        .map(Self)
+    }
+
+    pub(crate) fn build(&mut self, device: DeviceId, flags: &str) -> Result<()> {
+        let flags = c_string("a compiler flag", flags)?;
+        call!(clBuildProgram(
+            self.0,
+            1,
+            &raw const device.0,
+            flags.as_ptr(),
+            None,
+            null_mut()
+        ))
+    }
+
+    pub(crate) fn log(&self, device: DeviceId) -> Result<String> {
+        query!(clGetProgramBuildInfo(
+            self.0,
+            device.0,
+            CL_PROGRAM_BUILD_LOG
+        ))
+        .text()
+    }
+
+    pub(crate) fn kernel(&self, name: &str) -> Result<KernelHandle> {
+        let name = c_string("the kernel's name", name)?;
+        create!(clCreateKernel(self.0, name.as_ptr())).map(KernelHandle)
+    }
+}
+
+impl KernelHandle {
+    pub(crate) fn argument_count(&self) -> Result<usize> {
+        query!(clGetKernelInfo(self.0, CL_KERNEL_NUM_ARGS))
+            .value()
+            .map(|count: u32| count as usize)
+    }
+
+    pub(crate) fn group_value<T: Pod>(&self, device: DeviceId, property: u32) -> Result<T> {
+        query!(clGetKernelWorkGroupInfo(self.0, device.0, property)).value()
+    }
+
+    /// # Safety
+    /// The parameter must be a value: the driver would follow the bytes of a pointer or an image.
+    #[inline]
+    pub(crate) unsafe fn set_value(&mut self, index: usize, bytes: &[u8]) -> Result<()> {
+        self.set(index, bytes.len(), bytes.as_ptr().cast())
+    }
+
+    /// `None` binds NULL.
+    #[inline]
+    pub(crate) fn set_memory(&mut self, index: usize, memory: Option<&MemHandle>) -> Result<()> {
+        let handle = memory.map_or(null_mut(), |memory| memory.0);
+        self.set(index, size_of_val(&handle), (&raw const handle).cast())
+    }
+
+    pub(crate) fn set_local(&mut self, index: usize, size: usize) -> Result<()> {
+        self.set(index, size, null())
+    }
+
+    #[inline]
+    fn set(&mut self, index: usize, size: usize, value: *const c_void) -> Result<()> {
+        call!(clSetKernelArg(self.0, index as u32, size, value))
+    }
+}
+
+fn c_string(what: &str, text: &str) -> Result<CString> {
+    CString::new(text).map_err(|nul| {
+        Error::invalid(format!(
+            "{what} has a NUL character at byte {}",
+            nul.nul_position()
+        ))
+    })
+}

@@ -1,0 +1,127 @@
+//! Command queues and the commands that go on them.
+
+use std::ffi::c_void;
+use std::ptr::{null, null_mut};
+
+use opencl3::types::CL_NON_BLOCKING;
+use smallvec::SmallVec;
+
+use super::{ContextHandle, DeviceId, EventHandle, KernelHandle, MemHandle};
+use crate::error::Result;
+
+handle! {
+    /// An in-order `cl_command_queue`.
+    QueueHandle, clReleaseCommandQueue
+}
+
+impl QueueHandle {
+    pub(crate) fn new(context: &ContextHandle, device: DeviceId) -> Result<Self> {
+        create!(clCreateCommandQueue(context.0, device.0, 0)).map(Self)
+    }
+
+    pub(crate) fn flush(&self) -> Result<()> {
+        call!(clFlush(self.0))
+    }
+
+    pub(crate) fn finish(&self) -> Result<()> {
+        call!(clFinish(self.0))
+    }
+}
+
+/// The events that a command waits for.
+pub(crate) type WaitList = [std::sync::Arc<EventHandle>];
+
+/// The event of a command that was enqueued, if one was asked for.
+pub(crate) type Enqueued = Result<Option<EventHandle>>;
+
+/// A command about to be enqueued. None of them blocks.
+#[derive(Clone, Copy)]
+pub(crate) struct Command<'a> {
+    pub(crate) queue: &'a QueueHandle,
+    pub(crate) after: &'a WaitList,
+    pub(crate) wants_event: bool,
+}
+
+/// Calls a `clEnqueue…` function with the queue before, and the events after, the arguments given.
+macro_rules! enqueue {
+    ($command:ident, $function:ident($($argument:expr),* $(,)?)) => {{
+        let after: SmallVec<[*mut c_void; 8]> = $command.after.iter().map(|event| event.0).collect();
+        let mut event = null_mut();
+        call!($function(
+            $command.queue.0,
+            $($argument,)*
+            after.len() as u32,
+            if after.is_empty() { null() } else { after.as_ptr() },
+            if $command.wants_event { &raw mut event } else { null_mut() },
+        ))?;
+        Ok($command.wants_event.then(|| EventHandle(event)))
+    }};
+}
+
+impl Command<'_> {
+    pub(crate) fn marker(self) -> Enqueued {
+        enqueue!(self, clEnqueueMarkerWithWaitList())
+    }
+
+    /// # Safety
+    /// `host` must be writable, and otherwise untouched, until the command has ended.
+    pub(crate) unsafe fn read(self, from: &MemHandle, offset: usize, host: *mut [u8]) -> Enqueued {
+        enqueue!(
+            self,
+            clEnqueueReadBuffer(from.0, CL_NON_BLOCKING, offset, host.len(), host.cast())
+        )
+    }
+
+    /// # Safety
+    /// `host` must be readable, and stay as it is, until the command has ended.
+    pub(crate) unsafe fn write(self, to: &MemHandle, offset: usize, host: *const [u8]) -> Enqueued {
+        enqueue!(
+            self,
+            clEnqueueWriteBuffer(to.0, CL_NON_BLOCKING, offset, host.len(), host.cast())
+        )
+    }
+
+    pub(crate) fn copy(
+        self,
+        (from, from_offset): (&MemHandle, usize),
+        (to, to_offset): (&MemHandle, usize),
+        size: usize,
+    ) -> Enqueued {
+        enqueue!(
+            self,
+            clEnqueueCopyBuffer(from.0, to.0, from_offset, to_offset, size)
+        )
+    }
+
+    /// The pattern's length is a power of two up to 128 that divides `offset` and `size`.
+    pub(crate) fn fill(
+        self,
+        to: &MemHandle,
+        offset: usize,
+        size: usize,
+        pattern: &[u8],
+    ) -> Enqueued {
+        let (bytes, period) = (pattern.as_ptr().cast(), pattern.len());
+        enqueue!(self, clEnqueueFillBuffer(to.0, bytes, period, offset, size))
+    }
+
+    /// # Safety
+    /// The kernel's arguments must be set and alive, and it must stay within them over this range.
+    pub(crate) unsafe fn launch(
+        self,
+        kernel: &KernelHandle,
+        dimensions: usize,
+        [offset, global, local]: [&[usize; 3]; 3],
+    ) -> Enqueued {
+        let offset = if *offset == [0; 3] {
+            null()
+        } else {
+            offset.as_ptr()
+        };
+        let (global, local) = (global.as_ptr(), local.as_ptr());
+        enqueue!(
+            self,
+            clEnqueueNDRangeKernel(kernel.0, dimensions as u32, offset, global, local)
+        )
+    }
+}

@@ -1,0 +1,165 @@
+//! The arguments of a launch, with their types erased.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use bytemuck::pod_read_unaligned;
+
+use crate::memory::{Region, Slice};
+use crate::types::{CType, Number, Shape};
+
+/// In a kernel's signature, a slice in the device's constant memory: `constant T*`.
+///
+/// The launch takes a `&Slice<T>` of at most the device's limit, which is 64 KiB or more.
+pub struct Constant<T>(PhantomData<T>);
+
+/// Memory that the work-items of one group share: `local T*`. The launch says how much.
+pub struct Local<T> {
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T> Local<T> {
+    /// Room for `len` elements in each work-group.
+    pub const fn new(len: usize) -> Self {
+        Self {
+            len,
+            element: PhantomData,
+        }
+    }
+
+    /// The number of elements.
+    pub const fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no elements.
+    pub const fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+}
+
+impl<T> Clone for Local<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Local<T> {}
+
+impl<T> fmt::Debug for Local<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Local").field(&self.len).finish()
+    }
+}
+
+/// One argument of a launch.
+///
+/// Its constructors ask nothing of `T`, so a signature with a wrong type gives one compile error,
+/// from its declaration.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct Arg<'a> {
+    pub(super) data: Data<'a>,
+    /// The size of the value, or of an element.
+    pub(super) stride: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Data<'a> {
+    Value(&'a [u8]),
+    Slice { region: &'a Region, writable: bool },
+    Local { len: usize },
+}
+
+#[doc(hidden)]
+impl<'a> Arg<'a> {
+    /// # Safety
+    /// `T` must be a `ClType`.
+    #[inline]
+    pub unsafe fn value<T>(value: &'a T) -> Self {
+        // SAFETY: the bytes are those of `value`, which is plain data with no padding.
+        let bytes =
+            unsafe { std::slice::from_raw_parts(std::ptr::from_ref(value).cast(), size_of::<T>()) };
+        Self {
+            data: Data::Value(bytes),
+            stride: size_of::<T>(),
+        }
+    }
+
+    #[inline]
+    pub fn slice<T>(slice: &'a Slice<T>) -> Self {
+        Self {
+            data: Data::Slice {
+                region: slice.region(),
+                writable: false,
+            },
+            stride: size_of::<T>(),
+        }
+    }
+
+    #[inline]
+    pub fn slice_mut<T>(slice: &'a mut Slice<T>) -> Self {
+        Self {
+            data: Data::Slice {
+                region: slice.region(),
+                writable: true,
+            },
+            stride: size_of::<T>(),
+        }
+    }
+
+    #[inline]
+    pub fn local<T>(local: Local<T>) -> Self {
+        Self {
+            data: Data::Local { len: local.len },
+            stride: size_of::<T>(),
+        }
+    }
+
+    /// The number of elements behind a pointer.
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        match self.data {
+            Data::Value(_) => 1,
+            Data::Slice { region, .. } => region.size / self.stride,
+            Data::Local { len } => len,
+        }
+    }
+
+    /// The number of elements between the start of the buffer and that of the view.
+    #[inline]
+    pub(super) fn offset(&self) -> usize {
+        match self.data {
+            Data::Slice { region, .. } if region.size > 0 => region.offset / self.stride,
+            _ => 0,
+        }
+    }
+
+    /// What a failed condition may have looked at: a length or a number.
+    pub(super) fn describe(&self, name: &str, ty: &CType) -> Option<String> {
+        match (self.data, &ty.shape) {
+            (Data::Value(bytes), &Shape::Scalar(number)) => {
+                Some(format!("{name} = {}", show(number, bytes)?))
+            }
+            (Data::Value(_), _) => None,
+            _ => Some(format!("{name}.len() = {}", self.len())),
+        }
+    }
+}
+
+fn show(number: Number, bytes: &[u8]) -> Option<String> {
+    Some(match number {
+        Number::Char => pod_read_unaligned::<i8>(bytes).to_string(),
+        Number::Uchar => pod_read_unaligned::<u8>(bytes).to_string(),
+        Number::Short => pod_read_unaligned::<i16>(bytes).to_string(),
+        Number::Ushort => pod_read_unaligned::<u16>(bytes).to_string(),
+        Number::Int => pod_read_unaligned::<i32>(bytes).to_string(),
+        Number::Uint => pod_read_unaligned::<u32>(bytes).to_string(),
+        Number::Long => pod_read_unaligned::<i64>(bytes).to_string(),
+        Number::Ulong => pod_read_unaligned::<u64>(bytes).to_string(),
+        Number::Float => pod_read_unaligned::<f32>(bytes).to_string(),
+        Number::Double => pod_read_unaligned::<f64>(bytes).to_string(),
+        Number::Half => return None,
+    })
+}

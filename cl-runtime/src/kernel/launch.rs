@@ -1,0 +1,182 @@
+//! Checking the arguments, binding them, and enqueuing the kernel.
+
+use cl_syntax::prototype::Passing;
+use smallvec::SmallVec;
+
+use super::argument::Data;
+use super::entry::{Arguments, Entry};
+use super::{Arg, Grid, RawKernel};
+use crate::error::{Error, Result};
+use crate::memory::Region;
+use crate::program::Hidden;
+use crate::queue::{Access, Mode, Queue};
+use crate::sync::lock;
+
+impl RawKernel {
+    /// # Safety
+    /// `grid` must come from [`grid`](Self::grid) with this queue, and `args` must match the
+    /// declaration. An unchecked kernel must also stay within them over this range.
+    pub(crate) unsafe fn launch(&self, queue: &Queue, grid: &Grid, args: &[Arg<'_>]) -> Result<()> {
+        let needs_staging = self.check_arguments(queue, args)?;
+        if grid.is_empty() {
+            return Ok(());
+        }
+        // SAFETY: the caller's promise.
+        unsafe {
+            if needs_staging {
+                self.enqueue_staged(queue, grid, args)
+            } else {
+                self.enqueue(queue, grid, args)
+            }
+        }
+    }
+
+    /// Says whether any argument [needs staging](Self::needs_staging).
+    fn check_arguments(&self, queue: &Queue, args: &[Arg<'_>]) -> Result<bool> {
+        let device = queue.device().info();
+        let mut local = self.entry(queue).static_local;
+        let mut needs_staging = false;
+        for (index, (param, arg)) in self.0.params.iter().zip(args).enumerate() {
+            match arg.data {
+                Data::Value(_) => {}
+                Data::Slice { region, .. } => {
+                    queue.check_context(region.context(), || {
+                        format!("argument `{}` of kernel `{}`", param.name, self.0.name)
+                    })?;
+                    if param.passing == Passing::Constant {
+                        self.check_limit("constant", region.size as u64, device.constant_memory)?;
+                    }
+                    needs_staging |= self.needs_staging(queue, index, region);
+                }
+                Data::Local { .. } => {
+                    let start = local.checked_next_multiple_of(param.ty.align as u64);
+                    local = start
+                        .unwrap_or(u64::MAX)
+                        .saturating_add(local_size(arg) as u64);
+                }
+            }
+        }
+        // PoCL accepts too much at the enqueue, and then aborts.
+        self.check_limit("local", local, device.local_memory)?;
+        Ok(needs_staging)
+    }
+
+    fn check_limit(&self, memory: &'static str, needed: u64, limit: u64) -> Result<()> {
+        if needed <= limit {
+            return Ok(());
+        }
+        Err(Error::LimitExceeded {
+            kernel: self.0.name.clone(),
+            memory,
+            needed,
+            limit,
+        })
+    }
+
+    /// Whether a view has to be copied to a buffer of its own: the kernel takes no offset for it,
+    /// or its whole buffer does not fit in constant memory.
+    fn needs_staging(&self, queue: &Queue, index: usize, region: &Region) -> bool {
+        if region.size == 0 || region.size == region.buffer_size() {
+            return false;
+        }
+        let too_large = self.0.params[index].passing == Passing::Constant
+            && region.buffer_size() as u64 > queue.device().info().constant_memory;
+        too_large
+            || (region.offset > 0
+                && !self
+                    .entry(queue)
+                    .point
+                    .hidden
+                    .contains(&Hidden::Offset(index)))
+    }
+
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    #[cold]
+    unsafe fn enqueue_staged(&self, queue: &Queue, grid: &Grid, args: &[Arg<'_>]) -> Result<()> {
+        let mut copies = Vec::new();
+        for (index, arg) in args.iter().enumerate() {
+            if let Data::Slice { region, writable } = arg.data
+                && self.needs_staging(queue, index, region)
+            {
+                let copy = Region::zeroed(&queue.shared, region.size)?;
+                queue.copy_region(region, &copy)?;
+                copies.push((index, region, copy, writable));
+            }
+        }
+        let mut staged = args.to_vec();
+        for &(index, _, ref region, writable) in &copies {
+            staged[index].data = Data::Slice { region, writable };
+        }
+        // SAFETY: each copy has the type, the length and the contents of its view.
+        unsafe { self.enqueue(queue, grid, &staged)? };
+        let mut written = copies.iter().filter(|&&(.., writable)| writable);
+        written.try_for_each(|(_, view, copy, _)| queue.copy_region(copy, view))
+    }
+
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    unsafe fn enqueue(&self, queue: &Queue, grid: &Grid, args: &[Arg<'_>]) -> Result<()> {
+        let entry = self.entry(queue);
+        let mut accesses: SmallVec<[Access<'_>; 16]> = args.iter().filter_map(access).collect();
+        queue.submit(&mut accesses, |command| {
+            let mut arguments = lock(&entry.arguments);
+            // SAFETY: the caller vouches for the arguments. They are borrowed, and the lock keeps
+            // them set, until the enqueue has taken hold of them.
+            unsafe {
+                bind(&mut arguments, entry, args)?;
+                command.launch(
+                    &arguments.handle,
+                    grid.dimensions,
+                    [&grid.offset, &grid.padded, &grid.local],
+                )
+            }
+        })
+    }
+}
+
+#[inline]
+fn access<'a>(arg: &Arg<'a>) -> Option<Access<'a>> {
+    match arg.data {
+        Data::Slice { region, writable } => {
+            region.access(if writable { Mode::Update } else { Mode::Read })
+        }
+        Data::Value(_) | Data::Local { .. } => None,
+    }
+}
+
+/// Never zero, which drivers refuse.
+fn local_size(arg: &Arg<'_>) -> usize {
+    arg.len().max(1).saturating_mul(arg.stride)
+}
+
+/// # Safety
+/// `args` must match the kernel's declaration.
+unsafe fn bind(arguments: &mut Arguments, entry: &Entry, args: &[Arg<'_>]) -> Result<()> {
+    let Arguments {
+        handle,
+        hidden: last,
+    } = arguments;
+    for (index, arg) in args.iter().enumerate() {
+        match arg.data {
+            // SAFETY: the parameter is a value, as the argument is.
+            Data::Value(bytes) => unsafe { handle.set_value(index, bytes)? },
+            Data::Slice { .. } => {
+                handle.set_memory(index, access(arg).map(|a| &a.memory.handle))?
+            }
+            Data::Local { .. } => handle.set_local(index, local_size(arg))?,
+        }
+    }
+    for (index, (hidden, last)) in entry.point.hidden.iter().zip(last).enumerate() {
+        let value = match *hidden {
+            Hidden::Offset(param) => args[param].offset(),
+            Hidden::Length(param) => args[param].len(),
+        } as u64;
+        if last.take() != Some(value) {
+            // SAFETY: hidden numbers are `ulong` values.
+            unsafe { handle.set_value(args.len() + index, bytemuck::bytes_of(&value))? };
+        }
+        *last = Some(value);
+    }
+    Ok(())
+}

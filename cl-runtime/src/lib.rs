@@ -1,0 +1,88 @@
+//! Typed OpenCL kernels, and the runtime that launches them.
+//!
+//! | In Rust | On the device |
+//! |---|---|
+//! | `fn` | a [`#[cl_kernel]`](cl_kernel), launched over an [`NdRange`] |
+//! | `mod` | a [`#[cl_program]`](cl_program): several kernels and their helpers, built once |
+//! | `Vec<T>` | [`Buffer<T>`] |
+//! | `&[T]`, `&mut [T]` | [`&Slice<T>`](Slice), `&mut Slice<T>` |
+//! | `&v[2..7]` | [`buffer.view(2..7)`](Slice::view) |
+//! | a `#[repr(C)]` struct | [`#[derive(ClType)]`](derive@ClType) |
+//! | a thread | a [`Queue`]: its work runs in order, while the host goes on |
+//!
+//! ```
+//! use cl_runtime::prelude::*;
+//!
+//! /// Adds `a * x` to `y`.
+//! #[cl_kernel(unsafe(unchecked), requires(x.len() == y.len(), range.end(0) <= y.len()))]
+//! fn saxpy(a: f32, x: &[f32], y: &mut [f32]) {
+//!     cl! {
+//!         size_t i = get_global_id(0);
+//!         y[i] += a * x[i];
+//!     }
+//! }
+//!
+//! fn main() -> cl_runtime::Result<()> {
+//!     let ctx = Context::new()?;
+//!     let queue = ctx.queue();
+//!     let x = Buffer::from_slice(&ctx, &[1.0, 2.0, 3.0])?;
+//!     let mut y = Buffer::<f32>::zeroed(&ctx, 3)?;
+//!     let saxpy = Saxpy::new(&ctx)?;
+//!     saxpy.launch(queue, y.len(), 2.0, &x, &mut y)?;
+//!     assert_eq!(queue.read(&y)?, [2.0, 4.0, 6.0]);
+//!     Ok(())
+//! }
+//! ```
+
+mod context;
+mod device;
+mod driver;
+mod error;
+mod kernel;
+mod memory;
+mod program;
+mod queue;
+mod sync;
+mod types;
+
+#[doc(hidden)]
+#[path = "support/mod.rs"]
+pub mod __private;
+
+pub use bytemuck;
+pub use cl_macros::{ClType, cl_kernel, cl_program};
+#[cfg(feature = "half")]
+pub use half::f16;
+
+pub use context::Context;
+pub use device::{Device, DeviceKind};
+pub use error::{Error, Result};
+pub use kernel::{Constant, Dimensions, Grid, Local, NdRange};
+pub use memory::{Buffer, Slice, View, ViewMut};
+pub use program::{BuildOptions, DefineValue};
+pub use queue::Queue;
+pub use types::vector::*;
+pub use types::{ClType, Scalar};
+
+/// What a program with kernels needs: `use cl_runtime::prelude::*;`.
+pub mod prelude {
+    #[cfg(feature = "half")]
+    pub use crate::f16;
+    pub use crate::types::vector::*;
+    pub use crate::{
+        Buffer, BuildOptions, ClType, Constant, Context, Device, DeviceKind, Local, NdRange, Queue,
+        Scalar, Slice, cl, cl_kernel, cl_program,
+    };
+}
+
+/// OpenCL C, as the body of a [`#[cl_kernel]`](cl_kernel) or as shared helpers in a
+/// [`#[cl_program]`](cl_program).
+#[macro_export]
+macro_rules! cl {
+    (@imported) => {};
+    ($($c:tt)*) => {
+        ::core::compile_error! {
+            "`cl!` holds OpenCL C, so it belongs in a `#[cl_kernel]` function or a `#[cl_program]` module"
+        }
+    };
+}

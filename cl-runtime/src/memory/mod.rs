@@ -1,0 +1,10 @@
+//! Device memory: buffers, their views, and the transfers between them and the host.
+
+mod buffer;
+mod region;
+mod slice;
+mod transfer;
+
+pub use buffer::Buffer;
+pub(crate) use region::Region;
+pub use slice::{Slice, View, ViewMut};

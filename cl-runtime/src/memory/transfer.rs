@@ -1,0 +1,144 @@
+//! Reading, writing, copying and filling buffers.
+
+use std::ptr::slice_from_raw_parts_mut;
+
+use super::{Region, Slice};
+use crate::error::{Error, Result};
+use crate::queue::{Mode, Queue};
+use crate::types::ClType;
+
+/// The longest pattern that the driver's own fill takes.
+const MAX_PATTERN: usize = 128;
+
+impl Queue {
+    /// Waits for the work that writes `from`, and returns its elements.
+    pub fn read<T: ClType>(&self, from: &Slice<T>) -> Result<Vec<T>> {
+        let (len, size) = (from.len(), from.region().size);
+        let mut data = Vec::<T>::new();
+        data.try_reserve_exact(len)
+            .map_err(|_| Error::OutOfMemory {
+                reason: format!("the host has no room for {size} bytes"),
+            })?;
+        // SAFETY: the vector has room for `size` bytes. A read that succeeds has written them all,
+        // and any bytes are a valid `T`.
+        unsafe {
+            self.read_bytes(
+                from.region(),
+                slice_from_raw_parts_mut(data.as_mut_ptr().cast(), size),
+            )?;
+            data.set_len(len);
+        }
+        Ok(data)
+    }
+
+    /// Waits for the work that writes `from`, and copies it into `to`, of the same length.
+    pub fn read_into<T: ClType>(&self, from: &Slice<T>, to: &mut [T]) -> Result<()> {
+        check_lengths("read", from.len(), to.len())?;
+        // SAFETY: `to` is borrowed exclusively, and is as long as the region.
+        unsafe { self.read_bytes(from.region(), bytemuck::cast_slice_mut::<T, u8>(to)) }
+    }
+
+    /// Copies `from` into `to`, of the same length, and blocks until that is done.
+    pub fn write<T: ClType>(&self, to: &mut Slice<T>, from: &[T]) -> Result<()> {
+        check_lengths("write", from.len(), to.len())?;
+        let to = self.own(to.region())?;
+        let Some(access) = to.access(Mode::Replace) else {
+            return Ok(());
+        };
+        let bytes: &[u8] = bytemuck::cast_slice(from);
+        self.submit_and_wait(&mut [access], |command| {
+            // SAFETY: `from` stays borrowed until the command has ended.
+            unsafe { command.write(&access.memory.handle, to.offset, bytes) }
+        })
+    }
+
+    /// Queues a copy of `from` into `to`, of the same length.
+    pub fn copy<T: ClType>(&self, from: &Slice<T>, to: &mut Slice<T>) -> Result<()> {
+        check_lengths("copy", from.len(), to.len())?;
+        self.copy_region(self.own(from.region())?, self.own(to.region())?)
+    }
+
+    /// Queues setting every element of `to` to `value`.
+    pub fn fill<T: ClType>(&self, to: &mut Slice<T>, value: T) -> Result<()> {
+        let to = self.own(to.region())?;
+        let Some(access) = to.access(Mode::Replace) else {
+            return Ok(());
+        };
+        let value = bytemuck::bytes_of(&value);
+        match pattern_of(value, to.offset) {
+            Some(pattern) => self.submit(&mut [access], |command| {
+                command.fill(&access.memory.handle, to.offset, to.size, pattern)
+            }),
+            None => self.fill_by_doubling(to, value),
+        }
+    }
+
+    fn fill_by_doubling(&self, to: &Region, value: &[u8]) -> Result<()> {
+        const SEED_BYTES: usize = 1 << 16;
+        let seed = value.repeat(to.size.min(SEED_BYTES).div_ceil(value.len()));
+        self.copy_region(
+            &Region::copy_of(&self.shared, &seed)?,
+            &to.part(0, seed.len()),
+        )?;
+        let mut filled = seed.len();
+        while filled < to.size {
+            let size = filled.min(to.size - filled);
+            self.copy_region(&to.part(0, size), &to.part(filled, size))?;
+            filled += size;
+        }
+        Ok(())
+    }
+
+    /// The regions are of this context and of one size, and do not overlap.
+    pub(crate) fn copy_region(&self, from: &Region, to: &Region) -> Result<()> {
+        let (Some(source), Some(target)) = (from.access(Mode::Read), to.access(Mode::Replace))
+        else {
+            return Ok(());
+        };
+        self.submit(&mut [source, target], |command| {
+            command.copy(
+                (&source.memory.handle, from.offset),
+                (&target.memory.handle, to.offset),
+                to.size,
+            )
+        })
+    }
+
+    /// # Safety
+    /// `host` must be writable, as long as the region, and used by nothing else during the call.
+    unsafe fn read_bytes(&self, from: &Region, host: *mut [u8]) -> Result<()> {
+        let Some(access) = self.own(from)?.access(Mode::Read) else {
+            return Ok(());
+        };
+        self.submit_and_wait(&mut [access], |command| {
+            // SAFETY: the caller lends `host` for the call, which outlasts the command.
+            unsafe { command.read(&access.memory.handle, from.offset, host) }
+        })
+    }
+
+    fn own<'a>(&self, region: &'a Region) -> Result<&'a Region> {
+        self.check_context(region.context(), || "the buffer".to_owned())
+            .map(|()| region)
+    }
+}
+
+fn check_lengths(operation: &'static str, from: usize, to: usize) -> Result<()> {
+    if from == to {
+        Ok(())
+    } else {
+        Err(Error::LengthMismatch {
+            operation,
+            from,
+            to,
+        })
+    }
+}
+
+/// The longest start of `value` that repeats to make it, and that the driver can fill with.
+fn pattern_of(value: &[u8], offset: usize) -> Option<&[u8]> {
+    let pattern = &value[..1 << (value.len() | offset | MAX_PATTERN).trailing_zeros()];
+    value
+        .chunks(pattern.len())
+        .all(|chunk| chunk == pattern)
+        .then_some(pattern)
+}

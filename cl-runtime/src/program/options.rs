@@ -1,0 +1,150 @@
+//! Defines and compiler flags that are chosen at run time.
+
+use std::collections::BTreeMap;
+
+use crate::error::{Error, Result};
+
+/// Defines and compiler flags for a launcher's `with_options`.
+///
+/// ```
+/// # use cl_runtime::BuildOptions;
+/// let options = BuildOptions::new().define("TILE", 16).define("GAIN", 0.1f32).flag("-cl-mad-enable");
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct BuildOptions {
+    /// By macro name: the parameter list if there is one, and the value.
+    defines: BTreeMap<String, (String, String)>,
+    flags: Vec<String>,
+}
+
+impl BuildOptions {
+    /// No defines and no flags.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Defines a macro, in place of an earlier one or a declared default of that name.
+    ///
+    /// Numbers arrive exactly, and a string is C text. The name may have parameters, as in `SQ(x)`.
+    pub fn define(mut self, name: impl AsRef<str>, value: impl DefineValue) -> Self {
+        let name = name.as_ref();
+        let (name, parameters) = name.split_at(name.find('(').unwrap_or(name.len()));
+        self.defines
+            .insert(name.to_owned(), (parameters.to_owned(), value.to_c()));
+        self
+    }
+
+    /// Adds flags for the driver's compiler, separated by spaces, such as `-cl-mad-enable`.
+    /// `-D NAME=value` does what [`define`](Self::define) does.
+    pub fn flag(mut self, flags: impl AsRef<str>) -> Self {
+        let mut words = flags.as_ref().split_whitespace();
+        while let Some(word) = words.next() {
+            if let Some(joined) = word.strip_prefix("-D") {
+                let define = if joined.is_empty() {
+                    words.next().unwrap_or("")
+                } else {
+                    joined
+                };
+                let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+                self = self.define(name, value);
+            } else {
+                self.flags.push(word.to_owned());
+            }
+        }
+        self
+    }
+
+    /// These options, with `overrides` on top.
+    pub(super) fn with(mut self, overrides: &Self) -> Self {
+        self.defines.extend(overrides.defines.clone());
+        self.flags.extend_from_slice(&overrides.flags);
+        self
+    }
+
+    pub(super) fn flags(&self) -> &[String] {
+        &self.flags
+    }
+
+    /// The defines as directives, which, unlike `-D`, need no quoting that drivers disagree on.
+    pub(super) fn directives(&self) -> Result<String> {
+        let mut text = String::new();
+        for (name, (parameters, value)) in &self.defines {
+            if !cl_syntax::names::is_identifier(name) {
+                return Err(Error::invalid(format!(
+                    "cannot define `{name}`: a macro's name is made of ASCII letters, digits and \
+                     underscores, and does not start with a digit"
+                )));
+            }
+            let definition = format!("{name}{parameters} {value}");
+            if definition.contains(['\n', '\r', '\0']) || definition.trim_end().ends_with('\\') {
+                return Err(Error::invalid(format!(
+                    "cannot define `{name}`: its value must be one line of text"
+                )));
+            }
+            text += &format!("#define {definition}\n");
+        }
+        Ok(text)
+    }
+}
+
+mod sealed {
+    pub trait ToC {
+        fn to_c(&self) -> String;
+    }
+}
+pub(super) use sealed::ToC;
+
+/// What a macro can be [defined](BuildOptions::define) as: a number, a `bool`, or a string of C.
+pub trait DefineValue: ToC {}
+
+macro_rules! define_values {
+    ($($($ty:ty),+ => |$value:ident| $text:expr;)*) => {$($(
+        impl DefineValue for $ty {}
+
+        impl ToC for $ty {
+            fn to_c(&self) -> String {
+                let $value = self;
+                $text
+            }
+        }
+    )+)*};
+}
+
+define_values! {
+    i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |value| integer(*value as i128);
+    f32 => |value| float(f64::from(*value), format!("{value:e}f"), "");
+    f64 => |value| float(*value, format!("{value:e}"), "(double)");
+    bool => |value| u8::from(*value).to_string();
+    str, String => |value| value.to_owned();
+}
+
+impl<T: DefineValue + ?Sized> DefineValue for &T {}
+
+impl<T: DefineValue + ?Sized> ToC for &T {
+    fn to_c(&self) -> String {
+        T::to_c(self)
+    }
+}
+
+/// Without a suffix where it can, so that the value is an `int` if it fits, as with `-D`.
+pub(super) fn integer(value: i128) -> String {
+    if value > i128::from(i64::MAX) {
+        format!("{value}UL")
+    } else if value == i128::from(i64::MIN) || value == i128::from(i32::MIN) {
+        // C has no negative literals, and the positive one would be of a wider type.
+        format!("({} - 1)", value + 1)
+    } else {
+        value.to_string()
+    }
+}
+
+/// `finite` is the shortest text that reads back as the same value.
+fn float(value: f64, finite: String, cast: &str) -> String {
+    match value {
+        f64::INFINITY => format!("({cast}INFINITY)"),
+        f64::NEG_INFINITY => format!("(-{cast}INFINITY)"),
+        _ if value.is_nan() => format!("({cast}NAN)"),
+        _ => finite,
+    }
+}

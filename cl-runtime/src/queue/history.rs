@@ -1,0 +1,121 @@
+//! What a memory object remembers of the work that uses it.
+
+use std::sync::{Arc, Mutex};
+
+use smallvec::SmallVec;
+
+use super::Lane;
+use crate::driver::{EventHandle, MemHandle};
+use crate::error::Result;
+
+/// Past this many, readers that have ended are forgotten, so short-lived queues do not pile up.
+const KEPT_READERS: usize = 8;
+
+/// A driver's memory object, with its history.
+pub(crate) struct Memory {
+    pub(crate) handle: MemHandle,
+    pub(super) history: Mutex<History>,
+}
+
+impl Memory {
+    /// Memory that already holds what it should.
+    pub(crate) fn new(handle: MemHandle) -> Self {
+        Self {
+            handle,
+            history: Mutex::default(),
+        }
+    }
+
+    /// A buffer that reads as zeros. They are written by the first queue to use it, and not at all
+    /// if that use replaces the whole contents.
+    pub(crate) fn zeroed(handle: MemHandle, size: usize) -> Self {
+        Self {
+            handle,
+            history: Mutex::new(History {
+                owed_zeros: size,
+                ..History::default()
+            }),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    pub(super) owed_zeros: usize,
+    writer: Option<Use>,
+    /// The last read on each lane since the writer.
+    readers: SmallVec<[Use; 2]>,
+}
+
+/// One command.
+#[derive(Clone)]
+pub(super) struct Use {
+    pub(super) lane: Arc<Lane>,
+    pub(super) event: Option<Arc<EventHandle>>,
+}
+
+pub(super) type Events = SmallVec<[Arc<EventHandle>; 4]>;
+
+impl History {
+    /// Adds the events of other lanes that a command on `lane` has to wait for.
+    #[inline]
+    pub(super) fn dependencies(
+        &mut self,
+        lane: &Arc<Lane>,
+        writes: bool,
+        into: &mut Events,
+    ) -> Result<()> {
+        let after_writer = self.readers.iter().any(|reader| reader.is_on(lane));
+        let writer = self.writer.as_mut().filter(|_| !after_writer);
+        let readers = self.readers.iter_mut().filter(|_| writes);
+        for earlier in writer
+            .into_iter()
+            .chain(readers)
+            .filter(|earlier| !earlier.is_on(lane))
+        {
+            into.push(earlier.awaitable()?);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn record(&mut self, command: Use, writes: bool) {
+        if writes {
+            self.readers.clear();
+            self.writer = Some(command);
+        } else if let Some(last) = self
+            .readers
+            .iter_mut()
+            .find(|last| last.is_on(&command.lane))
+        {
+            *last = command;
+        } else {
+            if self.readers.len() >= KEPT_READERS {
+                self.readers.retain(|reader| !reader.has_ended());
+            }
+            self.readers.push(command);
+        }
+    }
+}
+
+impl Use {
+    fn is_on(&self, lane: &Arc<Lane>) -> bool {
+        Arc::ptr_eq(&self.lane, lane)
+    }
+
+    fn has_ended(&self) -> bool {
+        self.event
+            .as_ref()
+            .is_some_and(|event| event.has_ended().unwrap_or(false))
+    }
+
+    /// An event that another queue may wait for.
+    fn awaitable(&mut self) -> Result<Arc<EventHandle>> {
+        let event = match &self.event {
+            Some(event) => event,
+            None => self.event.insert(self.lane.marker()?),
+        };
+        self.lane.handle.flush()?;
+        Ok(Arc::clone(event))
+    }
+}

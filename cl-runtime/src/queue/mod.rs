@@ -1,0 +1,64 @@
+//! Queues, and the order of the work between them.
+
+mod history;
+mod lane;
+mod shared;
+mod submit;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use history::Memory;
+pub(crate) use lane::Lane;
+pub(crate) use shared::Shared;
+pub(crate) use submit::{Access, Mode};
+
+use crate::device::Device;
+use crate::error::{Error, Result};
+
+/// Runs launches and transfers on one device, in the order given, while the host goes on.
+///
+/// Order between queues is automatic: work that reads a buffer waits for the last work that wrote
+/// it, and work that writes one waits for its readers too. A clone is the same queue.
+#[derive(Clone)]
+pub struct Queue {
+    pub(crate) lane: Arc<Lane>,
+    pub(crate) shared: Arc<Shared>,
+}
+
+impl Queue {
+    /// The device that the work runs on.
+    pub fn device(&self) -> &Device {
+        &self.shared.devices[self.lane.device]
+    }
+
+    /// Sends the queued work to the device, without waiting for it.
+    pub fn flush(&self) -> Result<()> {
+        self.lane.handle.flush()
+    }
+
+    /// Blocks until all the work queued so far has ended.
+    pub fn finish(&self) -> Result<()> {
+        self.lane.handle.finish()
+    }
+
+    /// Fails unless the object called `what` is of this queue's context. Drivers do not all check.
+    #[inline]
+    pub(crate) fn check_context(
+        &self,
+        owner: &Arc<Shared>,
+        what: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if Arc::ptr_eq(&self.shared, owner) {
+            Ok(())
+        } else {
+            Err(Error::WrongContext { what: what() })
+        }
+    }
+}
+
+impl fmt::Debug for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Queue").field(self.device()).finish()
+    }
+}
