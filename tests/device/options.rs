@@ -1,0 +1,103 @@
+//! Defines and compiler flags.
+
+use cl_runtime::prelude::*;
+
+use crate::support::{ctx, fails, output, queue};
+
+#[cl_kernel(unsafe(unchecked), define(VALUES = "1, 2"), requires(out.len() >= 8))]
+fn store<T: Scalar>(out: &mut [T]) {
+    cl! {
+        T values[8] = { VALUES };
+        for (int i = 0; i < 8; i++) out[i] = values[i];
+    }
+}
+
+/// What the device makes of each value as a define.
+fn round_trip<T: Scalar + cl_runtime::DefineValue>(values: &[T]) -> Vec<T> {
+    let names: Vec<_> = (0..values.len()).map(|i| format!("V{i}")).collect();
+    let options = names
+        .iter()
+        .zip(values)
+        .fold(BuildOptions::new(), |options, (name, value)| {
+            options.define(name, value)
+        });
+    let kernel =
+        Store::<T>::with_options(ctx(), &options.define("VALUES", names.join(", "))).unwrap();
+    output(8, |out| kernel.launch(queue(), 1, out))[..values.len()].to_vec()
+}
+
+#[test]
+fn a_declared_define_is_the_default() {
+    assert_eq!(
+        output::<u8>(8, |out| Store::new(ctx())?.launch(queue(), 1, out))[..2],
+        [1, 2]
+    );
+}
+
+#[test]
+fn numbers_arrive_exactly() {
+    let floats = [
+        0.1,
+        -1e-30,
+        f32::MAX,
+        3.0,
+        f32::INFINITY,
+        f32::NEG_INFINITY,
+        f32::NAN,
+    ];
+    let returned = round_trip(&floats);
+    assert_eq!(returned[..6], floats[..6]);
+    assert!(returned[6].is_nan());
+    assert_eq!(
+        round_trip(&[i64::MIN, -1, i64::from(i32::MIN), i64::MAX]),
+        [i64::MIN, -1, i64::from(i32::MIN), i64::MAX]
+    );
+    assert_eq!(round_trip(&[u64::MAX]), [u64::MAX]);
+}
+
+#[test]
+fn declared_defines_take_rust_and_c_spellings() {
+    #[cl_kernel(unsafe(unchecked), define(A = 1_000, B = 0.5f32, C = true, D, E = -(2 + 1), F = 0.25f, G = float), requires(out.len() == 1))]
+    fn total(out: &mut [f32]) {
+        cl! { out[0] = (G)A + B + C + D + E + F; }
+    }
+    assert_eq!(
+        output(1, |out| Total::new(ctx())?.launch(queue(), 1, out)),
+        [999.75]
+    );
+}
+
+#[test]
+fn flags_reach_the_compiler() {
+    let options = BuildOptions::new()
+        .define("SQUARE(x)", "x * x")
+        .flag("-cl-mad-enable -D VALUES=SQUARE(N) -DN=3");
+    assert_eq!(
+        output::<u8>(8, |out| Store::with_options(ctx(), &options)?.launch(
+            queue(),
+            1,
+            out
+        ))[0],
+        9
+    );
+    fails(
+        Store::<u8>::with_options(ctx(), &BuildOptions::new().flag("-no-such-flag")),
+        &["-no-such-flag"],
+    );
+}
+
+#[test]
+fn bad_options_are_errors() {
+    let build = |options: BuildOptions| Store::<u8>::with_options(ctx(), &options);
+    fails(
+        build(BuildOptions::new().define("two words", 1)),
+        &["`two words`"],
+    );
+    fails(build(BuildOptions::new().define("", 1)), &["cannot define"]);
+    fails(
+        build(BuildOptions::new().define("A", "1\n2")),
+        &["one line"],
+    );
+    fails(build(BuildOptions::new().define("A", "\0")), &["one line"]);
+    fails(build(BuildOptions::new().flag("-\0")), &["flag"]);
+}

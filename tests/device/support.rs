@@ -1,0 +1,78 @@
+//! What the tests share.
+
+use std::fmt::Debug;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use cl_runtime::prelude::*;
+use cl_runtime::{Error, Result};
+
+/// One context for all the tests that need none of their own. It is never dropped.
+pub(crate) fn ctx() -> &'static Context {
+    static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context::new().unwrap());
+    &CONTEXT
+}
+
+pub(crate) fn queue() -> &'static Queue {
+    ctx().queue()
+}
+
+pub(crate) fn upload<T: ClType>(data: &[T]) -> Buffer<T> {
+    Buffer::from_slice(ctx(), data).unwrap()
+}
+
+pub(crate) fn zeroed<T: ClType>(len: usize) -> Buffer<T> {
+    Buffer::zeroed(ctx(), len).unwrap()
+}
+
+pub(crate) fn read<T: ClType>(buffer: &Slice<T>) -> Vec<T> {
+    queue().read(buffer).unwrap()
+}
+
+/// What `launch` leaves in a buffer of `len` zeros.
+pub(crate) fn output<T: ClType>(
+    len: usize,
+    launch: impl FnOnce(&mut Slice<T>) -> Result<()>,
+) -> Vec<T> {
+    let mut out = zeroed(len);
+    launch(&mut out).unwrap();
+    read(&out)
+}
+
+/// Asserts an error whose message has all of `parts`, and returns it.
+#[track_caller]
+pub(crate) fn fails<T: Debug>(result: Result<T>, parts: &[&str]) -> Error {
+    let error = result.unwrap_err();
+    let message = error.to_string();
+    for part in parts {
+        assert!(message.contains(part), "`{part}` is not in: {message}");
+    }
+    error
+}
+
+/// Runs the calling test again in a process with these variables, and there runs `test`.
+pub(crate) fn with_environment(variables: &[(&str, &str)], test: impl FnOnce()) {
+    const MARK: &str = "CL_TESTS_CHILD";
+    if std::env::var_os(MARK).is_some() {
+        return test();
+    }
+    let name = std::thread::current().name().unwrap().to_owned();
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    for (variable, value) in variables {
+        if value.is_empty() {
+            child.env_remove(variable)
+        } else {
+            child.env(variable, value)
+        };
+    }
+    let output = child
+        .args(["--exact", &name])
+        .env(MARK, "1")
+        .output()
+        .unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.success() && printed.contains("1 passed"),
+        "{printed}"
+    );
+}

@@ -1,0 +1,5 @@
+use cl_runtime::prelude::*;
+
+cl! { float one() { return 1.0f; } }
+
+fn main() {}

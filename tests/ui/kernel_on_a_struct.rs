@@ -1,0 +1,6 @@
+use cl_runtime::prelude::*;
+
+#[cl_kernel]
+struct NotAFunction;
+
+fn main() {}

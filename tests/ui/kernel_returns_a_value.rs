@@ -1,0 +1,9 @@
+use cl_runtime::prelude::*;
+
+#[cl_kernel(unsafe(unchecked))]
+fn one() -> f32 { cl! {} }
+
+fn main() -> cl_runtime::Result<()> {
+    let ctx = Context::new()?;
+    One::new(&ctx)?.launch(ctx.queue(), 1)
+}

@@ -1,0 +1,6 @@
+use cl_runtime::prelude::*;
+
+#[cl_kernel]
+fn idle() { cl! {} }
+
+fn main() {}

@@ -1,0 +1,13 @@
+use cl_runtime::prelude::*;
+
+#[cl_kernel(unsafe(unchecked))]
+fn first(x: f32) { cl! {} }
+
+#[cl_kernel(unsafe(unchecked))]
+fn second(x: &[f32]) { cl! {} }
+
+fn main() -> cl_runtime::Result<()> {
+    let ctx = Context::new()?;
+    let _ = First { kernel: Second::new(&ctx)?.kernel };
+    Ok(())
+}

@@ -1,0 +1,12 @@
+use cl_runtime::prelude::*;
+
+#[cl_kernel(unsafe(unchecked))]
+fn k(
+    list: Vec<f32>,
+    pointer: *mut f32,
+    text: &str,
+    pair: (f32, f32),
+    buffer: &Buffer<f32>,
+) { cl! {} }
+
+fn main() {}

@@ -1,0 +1,10 @@
+use cl_runtime::prelude::*;
+
+struct Particle {
+    mass: f32,
+}
+
+#[cl_kernel(unsafe(unchecked))]
+fn k(particles: &[Particle]) { cl! {} }
+
+fn main() {}

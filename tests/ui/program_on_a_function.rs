@@ -1,0 +1,6 @@
+use cl_runtime::prelude::*;
+
+#[cl_program]
+fn not_a_module() {}
+
+fn main() {}

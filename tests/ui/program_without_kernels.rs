@@ -1,0 +1,6 @@
+use cl_runtime::prelude::*;
+
+#[cl_program]
+mod empty {}
+
+fn main() {}
