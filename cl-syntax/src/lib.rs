@@ -12,6 +12,7 @@ pub mod prototype;
 mod source;
 mod span;
 mod symbol;
+pub mod translate;
 mod tree;
 mod vocabulary;
 

@@ -1,0 +1,65 @@
+//! What a host needs to build and launch a rewritten program.
+
+use crate::diagnostic::Diagnostic;
+use crate::program::Program;
+
+/// A program as the driver gets it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Translation {
+    /// The whole program, preprocessed, with `#line` directives that name the user's lines.
+    pub text: String,
+    /// The kernels as the user declared them.
+    pub program: Program,
+    /// One for each of the program's kernels, in the same order.
+    pub entries: Vec<Entry>,
+    /// What [`Fault::site`](super::Fault::site) indexes.
+    pub sites: Vec<Site>,
+}
+
+/// How to launch one kernel.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// The kernel's name in the user's text.
+    pub name: String,
+    /// Its name in [`Translation::text`].
+    pub symbol: String,
+    /// The parameters that follow the declared ones.
+    pub hidden: Vec<Hidden>,
+    /// Whether every access is tested, or proven to need no test.
+    pub checked: bool,
+    /// Why a kernel that was to be checked is not.
+    pub refusals: Vec<Diagnostic>,
+    /// The range may be rounded up to whole groups: the kernel stops the extra work-items.
+    pub paddable: bool,
+    /// An upper bound on one work-item's variables, with those of the functions it calls.
+    pub private_bytes: u64,
+}
+
+/// A parameter that the host supplies. All are `ulong` but [`FaultRecord`](Self::FaultRecord).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hidden {
+    /// Where this pointer parameter starts in its buffer, in elements (bytes for `void`).
+    Offset(usize),
+    /// How many elements this pointer parameter has, from its offset.
+    Length(usize),
+    /// The size of the range in this dimension, before padding; 1 for an unused dimension.
+    GlobalSize(usize),
+    /// A `global` pointer to [`FAULT_WORDS`](super::FAULT_WORDS) zeroed `ulong`s. The first fault
+    /// claims it, and later ones leave it alone, so launches can share one.
+    FaultRecord,
+    /// Any number. A fault stores it, to tell which launch it came from.
+    FaultTag,
+}
+
+/// A place in the program that can fault.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Site {
+    /// What the kernel did there, in the past tense: `read`, `wrote`.
+    pub action: String,
+    /// The pointer, array or image, as the user spelled it.
+    pub object: String,
+    /// The user's file.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+}
