@@ -1,0 +1,187 @@
+//! Launches the kernels of `gpu.cl`.
+
+use cl_runtime::Result;
+use cl_runtime::prelude::*;
+
+use super::weights::{Bell, Weights, need_compensation};
+use crate::layout::{CHUNK, Layout};
+
+// SAFETY: `requires` cannot see the defines. `Tiles` derives them, the weights and the range from
+// one layout, and its caller checks that both images have that layout.
+#[cl_kernel(
+    file = "src/gaussian/gpu.cl",
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, RADIUS = 2, TILE_CHUNKS = 64, TILE_ROWS = 6, COMPENSATED = 0),
+    unsafe(unchecked),
+    requires(src.len() == dst.len())
+)]
+fn blur_tiles(
+    src: &[Uint4],
+    dst: &mut [Uint4],
+    weights: Constant<f32>,
+    width: i32,
+    height: i32,
+    pitch: i32,
+);
+
+// SAFETY: as for `blur_tiles`, with `TwoPasses`.
+#[cl_kernel(
+    file = "src/gaussian/gpu.cl",
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, RADIUS = 1, TILE_CHUNKS = 64, TILE_ROWS = 1, COMPENSATED = 0),
+    unsafe(unchecked),
+    requires(
+        columns.len() == pitch as usize * CHUNK * (height as usize).div_ceil(STRIP_ROWS),
+        weights.len() == 2 * (radius as usize + PADDING) + 1,
+    )
+)]
+fn blur_down(
+    src: &[Uint4],
+    columns: &mut [Float4],
+    weights: &[f32],
+    radius: i32,
+    height: i32,
+    pitch: i32,
+);
+
+// SAFETY: as for `blur_tiles`, with `TwoPasses`.
+#[cl_kernel(
+    file = "src/gaussian/gpu.cl",
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, RADIUS = 1, TILE_CHUNKS = 64, TILE_ROWS = 1, COMPENSATED = 0),
+    unsafe(unchecked),
+    requires(
+        columns.len() == pitch as usize * CHUNK * (height as usize).div_ceil(STRIP_ROWS),
+        weights.len() == 2 * (radius as usize + PADDING) + 1,
+    )
+)]
+fn blur_across(
+    columns: &[Float4],
+    dst: &mut [Uint4],
+    weights: &[f32],
+    radius: i32,
+    width: i32,
+    height: i32,
+    pitch: i32,
+);
+
+/// The zeros at each end of the two passes' weights.
+const PADDING: usize = 16;
+
+/// The rows that one work-item of the two passes handles.
+const STRIP_ROWS: usize = 4;
+
+/// Small radii, in one kernel that is built for its radius.
+pub(super) struct Tiles {
+    kernel: BlurTiles,
+    layout: Layout,
+    tile_chunks: usize,
+    tiles: [usize; 2],
+    weights: Buffer<f32>,
+}
+
+impl Tiles {
+    /// Beyond this, the unrolled code and the overlap of the tiles cost more than a second pass.
+    pub(super) const MAX_RADIUS: usize = 24;
+
+    pub(super) fn new(ctx: &Context, layout: Layout, bell: Bell) -> Result<Self> {
+        let weights = bell.weights(Self::MAX_RADIUS);
+        let halo = (weights.radius() * layout.channels()).div_ceil(CHUNK);
+        // Tall tiles load fewer rows twice. Wide ones, of 32 KiB, lose less to a large halo.
+        let wide = halo > 2 && ctx.device().local_memory() > 32 << 10;
+        let (tile_chunks, tile_rows) = if wide { (128, 4) } else { (64, 6) };
+        let options = layout
+            .build_options()
+            .define("RADIUS", weights.radius() as i32)
+            .define("TILE_CHUNKS", tile_chunks as i32)
+            .define("TILE_ROWS", tile_rows as i32);
+        let across = layout
+            .row_samples()
+            .div_ceil((tile_chunks - 2 * halo) * CHUNK);
+        Ok(Self {
+            kernel: BlurTiles::with_options(ctx, &options)?,
+            layout,
+            tile_chunks,
+            tiles: [across, (layout.height() as usize).div_ceil(tile_rows)],
+            weights: Buffer::from_slice(ctx, weights.outwards())?,
+        })
+    }
+
+    pub(super) fn run(
+        &self,
+        queue: &Queue,
+        src: &Slice<Uint4>,
+        dst: &mut Slice<Uint4>,
+    ) -> Result<()> {
+        let (width, height, pitch) = self.layout.kernel_arguments();
+        let [across, down] = self.tiles;
+        let range = NdRange::new([across * self.tile_chunks, down]).local([self.tile_chunks, 1]);
+        self.kernel
+            .launch(queue, range, src, dst, &self.weights, width, height, pitch)
+    }
+}
+
+/// Any radius, through a float image.
+pub(super) struct TwoPasses {
+    down: BlurDown,
+    across: BlurAcross,
+    layout: Layout,
+    columns: Buffer<Float4>,
+    x: Taps,
+    y: Taps,
+}
+
+struct Taps {
+    radius: i32,
+    weights: Buffer<f32>,
+}
+
+impl TwoPasses {
+    pub(super) fn new(ctx: &Context, layout: Layout, bell: Bell) -> Result<Self> {
+        let (x, y) = bell.weights_for(layout);
+        let compensated = i32::from(need_compensation(layout, &x, &y));
+        let options = layout.build_options().define("COMPENSATED", compensated);
+        let upload = |weights: Weights| -> Result<Taps> {
+            let radius = weights.radius() as i32;
+            Ok(Taps {
+                radius,
+                weights: Buffer::from_slice(ctx, &weights.mirrored(PADDING))?,
+            })
+        };
+        Ok(Self {
+            down: BlurDown::with_options(ctx, &options)?,
+            across: BlurAcross::with_options(ctx, &options)?,
+            layout,
+            columns: Buffer::zeroed(ctx, layout.pitch_chunks() * CHUNK * strips(layout))?,
+            x: upload(x)?,
+            y: upload(y)?,
+        })
+    }
+
+    pub(super) fn run(
+        &mut self,
+        queue: &Queue,
+        src: &Slice<Uint4>,
+        dst: &mut Slice<Uint4>,
+    ) -> Result<()> {
+        let Self {
+            down,
+            across,
+            layout,
+            columns,
+            x,
+            y,
+        } = self;
+        let (width, height, pitch) = layout.kernel_arguments();
+        let range = NdRange::new([strips(*layout), layout.pitch_chunks()])
+            .local([16, 8])
+            .round_up();
+        down.launch(
+            queue, range, src, columns, &y.weights, y.radius, height, pitch,
+        )?;
+        across.launch(
+            queue, range, columns, dst, &x.weights, x.radius, width, height, pitch,
+        )
+    }
+}
+
+fn strips(layout: Layout) -> usize {
+    (layout.height() as usize).div_ceil(STRIP_ROWS)
+}
