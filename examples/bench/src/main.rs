@@ -1,0 +1,43 @@
+//! Benchmarks, one to a subcommand. Each checks its output, then times it beside its peers.
+
+mod cuda;
+mod gaussian;
+mod npp;
+mod table;
+mod timing;
+
+use cl_runtime::{Context, Device};
+use clap::{Parser, Subcommand};
+
+/// Benchmarks, beside the peers in the same run.
+#[derive(Parser)]
+struct Args {
+    /// An index, `gpu`, `cpu`, or part of a name [default: CL_DEVICE, or the best device]
+    #[arg(long, global = true)]
+    device: Option<String>,
+
+    #[command(subcommand)]
+    benchmark: Benchmark,
+}
+
+#[derive(Subcommand)]
+enum Benchmark {
+    /// The Gaussian blur, beside a copy, and NPP or imageproc
+    Gaussian(gaussian::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    let args = Args::parse();
+    let device = args
+        .device
+        .as_deref()
+        .map_or_else(Device::best, Device::select)?;
+    println!("Device: {device}, driver {}", device.driver_version());
+    if cfg!(debug_assertions) {
+        println!("This is a debug build: add --release before quoting any figure.");
+    }
+    let ctx = Context::from_device(&device)?;
+    match args.benchmark {
+        Benchmark::Gaussian(args) => gaussian::run(&ctx, &args),
+    }
+}
