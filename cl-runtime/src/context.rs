@@ -77,8 +77,9 @@ impl Context {
     }
 
     pub(crate) fn of(shared: &Arc<Shared>) -> Self {
-        let [queue, transfer_queue] = shared.lanes.clone().map(|lane| Queue {
+        let [queue, transfer_queue] = shared.lanes.clone().map(|(lane, watch)| Queue {
             lane,
+            watch,
             shared: Arc::clone(shared),
         });
         Self {
@@ -104,6 +105,7 @@ impl Queue {
         };
         Ok(Self {
             lane: Lane::new(&shared.handle, &shared.devices, index)?,
+            watch: Arc::default(),
             shared,
         })
     }

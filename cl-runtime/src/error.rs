@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::fault::Fault;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -134,6 +136,13 @@ pub enum Error {
         /// The range and the arguments of the launch.
         arguments: String,
     },
+
+    /// A checked kernel tried an access outside its object. The access did not happen.
+    ///
+    /// The first wait that depends on the launch returns this, once. What the launch wrote is
+    /// unspecified but valid, and can be read afterwards.
+    #[error("{0}")]
+    OutOfBounds(Box<Fault>),
 
     /// A program did not build.
     #[error("{program} does not build for {device}:\n{log}")]

@@ -42,6 +42,13 @@ pub fn escaped(name: &str) -> String {
     format!("{name}_rs")
 }
 
+/// The Rust name that `name` stands in for, if it is a keyword's [`escaped`] form.
+pub fn unescaped(name: &str) -> &str {
+    name.strip_suffix("_rs")
+        .filter(|name| is_reserved(name))
+        .unwrap_or(name)
+}
+
 /// The C name of a struct or of one of its fields.
 pub fn member(name: &str) -> String {
     if is_reserved(name) {

@@ -127,11 +127,20 @@ impl<'a> Arg<'a> {
         }
     }
 
-    /// The number of elements between the start of the buffer and that of the view.
+    /// The bytes behind a pointer. A local size that overflows has been refused.
     #[inline]
-    pub(super) fn offset(&self) -> usize {
+    pub(super) fn byte_len(&self) -> usize {
         match self.data {
-            Data::Slice { region, .. } if region.size > 0 => region.offset / self.stride,
+            Data::Slice { region, .. } => region.size,
+            _ => self.len() * self.stride,
+        }
+    }
+
+    /// The bytes between the start of the buffer and that of the view.
+    #[inline]
+    pub(super) fn byte_offset(&self) -> usize {
+        match self.data {
+            Data::Slice { region, .. } if region.size > 0 => region.offset,
             _ => 0,
         }
     }

@@ -7,35 +7,28 @@ use opencl3::kernel::{
 };
 
 use super::grid::Limits;
+use super::hidden::Arguments;
 use crate::device::{Device, DeviceKind};
-use crate::driver::KernelHandle;
 use crate::error::Result;
-use crate::program::{Built, EntryPoint};
+use crate::program::{Built, EntryPoint, KernelDecl};
+use crate::queue::Sites;
 
 pub(super) struct Entry {
     pub(super) arguments: Mutex<Arguments>,
     pub(super) point: EntryPoint,
+    /// The size of what each parameter points to, as the C sees it.
+    pub(super) strides: Vec<usize>,
+    /// `None` if the kernel cannot fault.
+    pub(super) sites: Option<Arc<Sites>>,
     pub(super) limits: Limits,
     /// The bytes of the local variables that the kernel declares.
     pub(super) static_local: u64,
     _program: Arc<Built>,
 }
 
-/// The driver's kernel object, which holds the arguments from when they are set to the enqueue.
-pub(super) struct Arguments {
-    pub(super) handle: KernelHandle,
-    /// The hidden numbers as they were last set. Most launches repeat them, and skip the calls.
-    pub(super) hidden: Vec<Option<u64>>,
-}
-
 impl Entry {
-    pub(super) fn new(
-        program: Arc<Built>,
-        device: &Device,
-        name: &str,
-        params: usize,
-    ) -> Result<Self> {
-        let (handle, point) = program.kernel(device, name, params)?;
+    pub(super) fn new(program: Arc<Built>, device: &Device, kernel: &KernelDecl) -> Result<Self> {
+        let (handle, point) = program.kernel(device, kernel.name, kernel.params.len())?;
         let info = device.info();
         let required: [usize; 3] =
             handle.group_value(info.id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
@@ -61,10 +54,9 @@ impl Entry {
         };
         Ok(Self {
             static_local: handle.group_value(info.id, CL_KERNEL_LOCAL_MEM_SIZE)?,
-            arguments: Mutex::new(Arguments {
-                handle,
-                hidden: vec![None; point.hidden.len()],
-            }),
+            arguments: Mutex::new(Arguments::new(handle, &point.hidden)),
+            strides: kernel.params.iter().map(|param| param.ty.size).collect(),
+            sites: None,
             point,
             limits,
             _program: program,

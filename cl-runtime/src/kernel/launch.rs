@@ -1,14 +1,14 @@
 //! Checking the arguments, binding them, and enqueuing the kernel.
 
 use cl_syntax::prototype::Passing;
+use cl_syntax::translate::Hidden;
 use smallvec::SmallVec;
 
 use super::argument::Data;
-use super::entry::{Arguments, Entry};
 use super::{Arg, Grid, RawKernel};
+use crate::driver::KernelHandle;
 use crate::error::{Error, Result};
 use crate::memory::Region;
-use crate::program::Hidden;
 use crate::queue::{Access, Mode, Queue};
 use crate::sync::lock;
 
@@ -119,12 +119,13 @@ impl RawKernel {
     unsafe fn enqueue(&self, queue: &Queue, grid: &Grid, args: &[Arg<'_>]) -> Result<()> {
         let entry = self.entry(queue);
         let mut accesses: SmallVec<[Access<'_>; 16]> = args.iter().filter_map(access).collect();
-        queue.submit(&mut accesses, |command| {
+        queue.submit_launch(&mut accesses, entry.sites.as_ref(), |command, recording| {
             let mut arguments = lock(&entry.arguments);
             // SAFETY: the caller vouches for the arguments. They are borrowed, and the lock keeps
             // them set, until the enqueue has taken hold of them.
             unsafe {
-                bind(&mut arguments, entry, args)?;
+                bind(&mut arguments.handle, args)?;
+                arguments.bind_hidden(entry, grid, args, recording)?;
                 command.launch(
                     &arguments.handle,
                     grid.dimensions,
@@ -152,11 +153,7 @@ fn local_size(arg: &Arg<'_>) -> usize {
 
 /// # Safety
 /// `args` must match the kernel's declaration.
-unsafe fn bind(arguments: &mut Arguments, entry: &Entry, args: &[Arg<'_>]) -> Result<()> {
-    let Arguments {
-        handle,
-        hidden: last,
-    } = arguments;
+unsafe fn bind(handle: &mut KernelHandle, args: &[Arg<'_>]) -> Result<()> {
     for (index, arg) in args.iter().enumerate() {
         match arg.data {
             // SAFETY: the parameter is a value, as the argument is.
@@ -166,17 +163,6 @@ unsafe fn bind(arguments: &mut Arguments, entry: &Entry, args: &[Arg<'_>]) -> Re
             }
             Data::Local { .. } => handle.set_local(index, local_size(arg))?,
         }
-    }
-    for (index, (hidden, last)) in entry.point.hidden.iter().zip(last).enumerate() {
-        let value = match *hidden {
-            Hidden::Offset(param) => args[param].offset(),
-            Hidden::Length(param) => args[param].len(),
-        } as u64;
-        if last.take() != Some(value) {
-            // SAFETY: hidden numbers are `ulong` values.
-            unsafe { handle.set_value(args.len() + index, bytemuck::bytes_of(&value))? };
-        }
-        *last = Some(value);
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod argument;
 mod entry;
 mod grid;
+mod hidden;
 mod launch;
 mod range;
 
@@ -52,7 +53,7 @@ impl RawKernel {
             let built = context
                 .programs
                 .get_or_build(&context.handle, device, &source)?;
-            Entry::new(built, device, kernel.name, kernel.params.len())
+            Entry::new(built, device, kernel)
         });
         let params = kernel.params.iter();
         Ok(Self(Arc::new(Inner {

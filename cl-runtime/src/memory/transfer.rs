@@ -12,6 +12,9 @@ const MAX_PATTERN: usize = 128;
 
 impl Queue {
     /// Waits for the work that writes `from`, and returns its elements.
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`], once, if a checked kernel faulted on the way to them.
     pub fn read<T: ClType>(&self, from: &Slice<T>) -> Result<Vec<T>> {
         let (len, size) = (from.len(), from.region().size);
         let mut data = Vec::<T>::new();
@@ -110,10 +113,12 @@ impl Queue {
         let Some(access) = self.own(from)?.access(Mode::Read) else {
             return Ok(());
         };
+        let inquiry = self.inquire_about(access.memory)?;
         self.submit_and_wait(&mut [access], |command| {
             // SAFETY: the caller lends `host` for the call, which outlasts the command.
             unsafe { command.read(&access.memory.handle, from.offset, host) }
-        })
+        })?;
+        inquiry.verdict()
     }
 
     fn own<'a>(&self, region: &'a Region) -> Result<&'a Region> {

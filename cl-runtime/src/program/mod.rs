@@ -11,4 +11,4 @@ pub(crate) use build::Built;
 pub(crate) use cache::Cache;
 pub use declaration::{File, Item, KernelDecl, ParamDecl, ProgramDecl, Text, TypeName};
 pub use options::{BuildOptions, DefineValue};
-pub(crate) use source::{EntryPoint, Hidden, assemble};
+pub(crate) use source::{EntryPoint, assemble};

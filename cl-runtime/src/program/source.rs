@@ -2,6 +2,8 @@
 
 use cl_syntax::prototype::{self, Passing};
 
+use cl_syntax::translate::Hidden;
+
 use super::options::integer;
 use super::typedefs::Typedefs;
 use super::{BuildOptions, Item, KernelDecl, ProgramDecl, Text};
@@ -35,13 +37,6 @@ pub(crate) struct EntryPoint {
     pub(crate) symbol: String,
     /// The parameters that follow the declared ones.
     pub(crate) hidden: Vec<Hidden>,
-}
-
-/// A `ulong` that the runtime passes about the parameter with this index.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Hidden {
-    Offset(usize),
-    Length(usize),
 }
 
 /// The source of `program`, with `kernel` added if it is not among its items, as a generic one is not.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use smallvec::SmallVec;
 
 use super::Lane;
+use super::faults::{Record, Suspects};
 use crate::driver::{EventHandle, MemHandle};
 use crate::error::Result;
 
@@ -45,6 +46,10 @@ pub(super) struct History {
     writer: Option<Use>,
     /// The last read on each lane since the writer.
     readers: SmallVec<[Use; 2]>,
+    /// The launches that the contents come from.
+    pub(super) suspects: Suspects,
+    /// Where checked kernels that write this memory report.
+    pub(super) fault_record: Option<Arc<Record>>,
 }
 
 /// One command.

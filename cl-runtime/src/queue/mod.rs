@@ -1,5 +1,6 @@
 //! Queues, and the order of the work between them.
 
+mod faults;
 mod history;
 mod lane;
 mod shared;
@@ -8,6 +9,7 @@ mod submit;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use faults::{Recording, Sites, Watch};
 pub(crate) use history::Memory;
 pub(crate) use lane::Lane;
 pub(crate) use shared::Shared;
@@ -23,6 +25,8 @@ use crate::error::{Error, Result};
 #[derive(Clone)]
 pub struct Queue {
     pub(crate) lane: Arc<Lane>,
+    /// Not in the lane, because the records in it hold lanes.
+    pub(crate) watch: Arc<Watch>,
     pub(crate) shared: Arc<Shared>,
 }
 
@@ -38,8 +42,13 @@ impl Queue {
     }
 
     /// Blocks until all the work queued so far has ended.
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] for a fault in that work that no other wait has reported.
     pub fn finish(&self) -> Result<()> {
-        self.lane.handle.finish()
+        let inquiry = self.inquire_about_all()?;
+        self.lane.handle.finish()?;
+        inquiry.verdict()
     }
 
     /// Fails unless the object called `what` is of this queue's context. Drivers do not all check.

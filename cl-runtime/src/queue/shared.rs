@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::Lane;
+use super::faults::Records;
+use super::{Lane, Watch};
 use crate::device::Device;
 use crate::driver::ContextHandle;
 use crate::error::Result;
@@ -16,7 +17,8 @@ const MANY_LANES: usize = 1;
 pub(crate) struct Shared {
     pub(crate) devices: Vec<Device>,
     /// The execute and the transfer queue.
-    pub(crate) lanes: [Arc<Lane>; 2],
+    pub(crate) lanes: [(Arc<Lane>, Arc<Watch>); 2],
+    pub(super) records: Arc<Records>,
     pub(crate) programs: Cache,
     /// `NO_LANE`, `MANY_LANES`, or the address of the only lane that has had work.
     busy_lane: AtomicUsize,
@@ -26,11 +28,10 @@ pub(crate) struct Shared {
 
 impl Shared {
     pub(crate) fn new(handle: ContextHandle, devices: Vec<Device>) -> Result<Self> {
+        let lane = || Lane::new(&handle, &devices, 0).map(|lane| (lane, Arc::default()));
         Ok(Self {
-            lanes: [
-                Lane::new(&handle, &devices, 0)?,
-                Lane::new(&handle, &devices, 0)?,
-            ],
+            lanes: [lane()?, lane()?],
+            records: Arc::default(),
             devices,
             programs: Cache::default(),
             busy_lane: AtomicUsize::new(NO_LANE),

@@ -4,6 +4,7 @@ use std::sync::{Arc, MutexGuard};
 
 use smallvec::SmallVec;
 
+use super::faults::{Record, Recording, Sites};
 use super::history::{Events, History, Use};
 use super::{Memory, Queue};
 use crate::driver::{Command, Enqueued, EventHandle};
@@ -31,6 +32,15 @@ struct Locked<'a> {
     history: MutexGuard<'a, History>,
 }
 
+impl<'a> Locked<'a> {
+    fn new(access: Access<'a>) -> Self {
+        Self {
+            access,
+            history: lock(&access.memory.history),
+        }
+    }
+}
+
 impl Queue {
     /// Enqueues one command after all the work that its accesses depend on.
     #[inline]
@@ -39,7 +49,18 @@ impl Queue {
         accesses: &mut [Access<'_>],
         enqueue: impl FnOnce(Command<'_>) -> Enqueued,
     ) -> Result<()> {
-        self.ordered(accesses, false, enqueue).map(drop)
+        self.ordered(accesses, None, false, |command, _| enqueue(command))
+            .map(drop)
+    }
+
+    /// Like [`submit`](Self::submit), and gives the command's event.
+    pub(crate) fn submit_with_event(
+        &self,
+        accesses: &mut [Access<'_>],
+        enqueue: impl FnOnce(Command<'_>) -> Enqueued,
+    ) -> Result<Arc<EventHandle>> {
+        let event = self.ordered(accesses, None, true, |command, _| enqueue(command))?;
+        Ok(event.expect("an event was asked for"))
     }
 
     /// Like [`submit`](Self::submit), and returns only once the command, if it was enqueued, has
@@ -49,8 +70,34 @@ impl Queue {
         accesses: &mut [Access<'_>],
         enqueue: impl FnOnce(Command<'_>) -> Enqueued,
     ) -> Result<()> {
-        let event = self.ordered(accesses, true, enqueue)?;
-        self.lane.wait(&event.expect("an event was asked for"))
+        self.lane.wait(&*self.submit_with_event(accesses, enqueue)?)
+    }
+
+    /// Like [`submit`](Self::submit), for a kernel, which can fault if it has `sites`.
+    #[inline]
+    pub(crate) fn submit_launch(
+        &self,
+        accesses: &mut [Access<'_>],
+        sites: Option<&Arc<Sites>>,
+        enqueue: impl FnOnce(Command<'_>, Option<Recording<'_>>) -> Enqueued,
+    ) -> Result<()> {
+        let record = sites.map(|_| self.fault_record(accesses)).transpose()?;
+        self.ordered(accesses, record.as_ref().zip(sites), false, enqueue)
+            .map(drop)
+    }
+
+    fn fault_record(&self, accesses: &[Access<'_>]) -> Result<Arc<Record>> {
+        let open = |slot: &mut Option<Arc<Record>>| match slot {
+            Some(record) if record.is_open() => Ok(Arc::clone(record)),
+            _ => Ok(Arc::clone(slot.insert(Record::new(
+                &self.shared.records,
+                &self.shared.handle,
+            )?))),
+        };
+        match accesses.iter().find(|access| access.mode != Mode::Read) {
+            Some(output) => open(&mut lock(&output.memory.history).fault_record),
+            None => open(&mut lock(&self.watch.record)),
+        }
     }
 
     /// Nothing can fail after `enqueue` has succeeded, so an error means that nothing is running.
@@ -58,11 +105,20 @@ impl Queue {
     fn ordered(
         &self,
         accesses: &mut [Access<'_>],
+        checks: Option<(&Arc<Record>, &Arc<Sites>)>,
         wants_event: bool,
-        enqueue: impl FnOnce(Command<'_>) -> Enqueued,
+        enqueue: impl FnOnce(Command<'_>, Option<Recording<'_>>) -> Enqueued,
     ) -> Result<Option<Arc<EventHandle>>> {
         let many_lanes = self.shared.needs_events(&self.lane);
         let mut locked = lock_all(accesses);
+        let buffers = locked.len();
+        // Always after the buffers, and a record is locked with nothing else otherwise.
+        locked.extend(checks.map(|(record, _)| {
+            Locked::new(Access {
+                memory: record.memory(),
+                mode: Mode::Update,
+            })
+        }));
         let mut after = Events::new();
         for Locked { access, history } in &mut locked {
             if history.owed_zeros > 0 && access.mode != Mode::Replace {
@@ -71,13 +127,13 @@ impl Queue {
             history.dependencies(&self.lane, access.mode != Mode::Read, &mut after)?;
         }
 
-        let wants_event = wants_event || many_lanes;
-        let event = enqueue(Command {
+        let recording = checks.map(|(record, sites)| record.begin(sites));
+        let command = Command {
             queue: &self.lane.handle,
             after: &after,
-            wants_event,
-        })?;
-        let event = event.map(Arc::new);
+            wants_event: wants_event || many_lanes,
+        };
+        let event = enqueue(command, recording)?.map(Arc::new);
 
         for Locked { access, history } in &mut locked {
             history.owed_zeros = 0;
@@ -87,7 +143,46 @@ impl Queue {
             };
             history.record(command, access.mode != Mode::Read);
         }
+        let launch = checks
+            .zip(recording)
+            .map(|((record, _), recording)| (record, recording.launch));
+        let suspects = self.hand_on_suspects(&mut locked[..buffers], launch);
+        drop(locked);
+        self.sweep(suspects);
         Ok(event)
+    }
+
+    /// Makes the outputs, and the queue, depend on what the inputs do and on `launch`. Returns the
+    /// number of the queue's suspects, if it has gained any.
+    #[inline]
+    fn hand_on_suspects(
+        &self,
+        locked: &mut [Locked<'_>],
+        launch: Option<(&Arc<Record>, u64)>,
+    ) -> usize {
+        for Locked { access, history } in &mut *locked {
+            if access.mode == Mode::Replace {
+                // The new contents owe nothing to the old launches, nor may they share their record.
+                history.suspects.clear();
+                history.fault_record.take_if(|record| !record.is_idle());
+            }
+            history.suspects.forget_settled();
+        }
+        if launch.is_none() && locked.iter().all(|each| each.history.suspects.is_empty()) {
+            return 0;
+        }
+        for output in 0..locked.len() {
+            if locked[output].access.mode != Mode::Read {
+                let mut suspects = std::mem::take(&mut locked[output].history.suspects);
+                locked
+                    .iter()
+                    .for_each(|input| suspects.add_all(&input.history.suspects));
+                launch.inspect(|(record, number)| suspects.add(record, *number));
+                locked[output].history.suspects = suspects;
+            }
+        }
+        self.watch
+            .add(locked.iter().map(|each| &each.history.suspects), launch)
     }
 
     #[cold]
@@ -117,7 +212,7 @@ impl Queue {
 
 /// Locks each object once, in the order of their addresses, so two threads cannot deadlock.
 #[inline]
-fn lock_all<'a>(accesses: &mut [Access<'a>]) -> SmallVec<[Locked<'a>; 16]> {
+fn lock_all<'a, 'b: 'a>(accesses: &mut [Access<'b>]) -> SmallVec<[Locked<'a>; 16]> {
     accesses.sort_unstable_by_key(|access| std::ptr::from_ref(access.memory));
     let mut locked = SmallVec::<[Locked<'a>; 16]>::new();
     for &access in &*accesses {
@@ -127,10 +222,7 @@ fn lock_all<'a>(accesses: &mut [Access<'a>]) -> SmallVec<[Locked<'a>; 16]> {
                     last.access.mode = Mode::Update;
                 }
             }
-            _ => locked.push(Locked {
-                access,
-                history: lock(&access.memory.history),
-            }),
+            _ => locked.push(Locked::new(access)),
         }
     }
     locked

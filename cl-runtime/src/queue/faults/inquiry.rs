@@ -1,0 +1,199 @@
+//! Reading records, to clear suspects or to find their fault.
+
+use std::ptr::NonNull;
+use std::sync::{Arc, Mutex};
+
+use super::record::Words;
+use super::{Record, Suspects};
+use crate::driver::EventHandle;
+use crate::error::{Error, Result};
+use crate::queue::{Access, Lane, Memory, Mode, Queue};
+use crate::sync::lock;
+
+/// Each time a queue has gained this many suspects, their records are read in the background. So
+/// memory stays flat in a program that keeps making buffers and never waits.
+const SWEEP_AFTER: usize = 128;
+
+/// The question whether some launches have faulted. Ask it before queuing the command to wait
+/// for: the answer is then in when that command has ended.
+#[must_use]
+pub(crate) struct Inquiry {
+    suspects: Suspects,
+    probes: Vec<Probe>,
+}
+
+/// The suspects behind all the work of one queue.
+#[derive(Default)]
+pub(crate) struct Watch {
+    suspects: Mutex<Suspects>,
+    /// For kernels that write no buffer.
+    pub(in crate::queue) record: Mutex<Option<Arc<Record>>>,
+    sweep: Mutex<Sweep>,
+}
+
+#[derive(Default)]
+struct Sweep {
+    /// How many suspects the last sweep left.
+    left: usize,
+    probes: Vec<Probe>,
+}
+
+impl Inquiry {
+    /// Waits for the records, and returns the earliest fault that nobody has been told of.
+    pub(crate) fn verdict(self) -> Result<()> {
+        self.probes.iter().try_for_each(Probe::finish)?;
+        let mut faulted: Vec<_> = (self.suspects.iter())
+            .filter_map(|(record, last)| {
+                Some((
+                    record.faulted_launch().filter(|launch| launch <= last)?,
+                    record,
+                ))
+            })
+            .collect();
+        faulted.sort_by_key(|&(launch, _)| launch);
+        match faulted
+            .into_iter()
+            .find_map(|(_, record)| record.take_fault())
+        {
+            Some(fault) => Err(Error::OutOfBounds(fault)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Queue {
+    /// Asks about the launches that the contents of `memory` come from.
+    pub(crate) fn inquire_about(&self, memory: &Memory) -> Result<Inquiry> {
+        let suspects = unsettled(&mut lock(&memory.history).suspects);
+        self.inquire(suspects)
+    }
+
+    /// Asks about the launches on this queue so far, and those that its work depends on.
+    pub(crate) fn inquire_about_all(&self) -> Result<Inquiry> {
+        let suspects = unsettled(&mut lock(&self.watch.suspects));
+        self.inquire(suspects)
+    }
+
+    fn inquire(&self, suspects: Suspects) -> Result<Inquiry> {
+        let unread = suspects
+            .iter()
+            .filter(|(record, launch)| record.needs_reading(*launch));
+        let probes = unread
+            .map(|(record, _)| Probe::start(self, record))
+            .collect::<Result<_>>()?;
+        Ok(Inquiry { suspects, probes })
+    }
+
+    /// Never waits, and never fails: what it cannot read stays a suspect.
+    pub(in crate::queue) fn sweep(&self, suspect_count: usize) {
+        if suspect_count < SWEEP_AFTER {
+            return;
+        }
+        let Ok(mut sweep) = self.watch.sweep.try_lock() else {
+            return;
+        };
+        sweep.left = sweep.left.min(suspect_count);
+        if suspect_count < sweep.left + SWEEP_AFTER {
+            return;
+        }
+        sweep.probes.retain(|probe| match probe.event.has_ended() {
+            Ok(false) => true,
+            Ok(true) => probe.finish().is_err(),
+            Err(_) => false,
+        });
+        let suspects = unsettled(&mut lock(&self.watch.suspects));
+        sweep.left = suspects.len();
+        let probed: std::collections::HashSet<_> = sweep
+            .probes
+            .iter()
+            .map(|probe| Arc::as_ptr(&probe.record))
+            .collect();
+        for (record, launch) in suspects.iter() {
+            if record.needs_reading(*launch) && !probed.contains(&Arc::as_ptr(record)) {
+                sweep.probes.extend(Probe::start(self, record).ok());
+            }
+        }
+        drop(self.flush());
+    }
+}
+
+impl Watch {
+    /// Returns how many suspects there are now.
+    pub(in crate::queue) fn add<'a>(
+        &self,
+        lists: impl Iterator<Item = &'a Suspects>,
+        launch: Option<(&Arc<Record>, u64)>,
+    ) -> usize {
+        let mut suspects = lock(&self.suspects);
+        lists.for_each(|list| suspects.add_all(list));
+        launch.inspect(|(record, number)| suspects.add(record, *number));
+        suspects.len()
+    }
+}
+
+fn unsettled(suspects: &mut Suspects) -> Suspects {
+    suspects.forget_settled();
+    suspects.clone()
+}
+
+/// One read of a record.
+struct Probe {
+    record: Arc<Record>,
+    /// The last launch that comes before the read.
+    launch: u64,
+    /// From a `Box`. The driver writes it until the event has ended.
+    words: NonNull<Words>,
+    event: Arc<EventHandle>,
+    lane: Arc<Lane>,
+}
+
+// SAFETY: the probe owns the words, and only reads them once the driver has finished writing.
+unsafe impl Send for Probe {}
+// SAFETY: as above.
+unsafe impl Sync for Probe {}
+
+impl Probe {
+    fn start(queue: &Queue, record: &Arc<Record>) -> Result<Self> {
+        let words = NonNull::from(Box::leak(Box::new(Words::default())));
+        let (memory, mut launch) = (record.memory(), 0);
+        let event = queue.submit_with_event(
+            &mut [Access {
+                memory,
+                mode: Mode::Read,
+            }],
+            |command| {
+                launch = record.last_launch();
+                let bytes =
+                    std::ptr::slice_from_raw_parts_mut(words.as_ptr().cast(), size_of::<Words>());
+                // SAFETY: the words are freed only after the command has ended, and leak otherwise.
+                unsafe { command.read(&memory.handle, 0, bytes) }
+            },
+        );
+        // SAFETY: the words come from a box, and after an error no command has them.
+        let event = event.inspect_err(|_| drop(unsafe { Box::from_raw(words.as_ptr()) }))?;
+        Ok(Self {
+            record: Arc::clone(record),
+            launch,
+            words,
+            event,
+            lane: Arc::clone(&queue.lane),
+        })
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.lane.wait(&self.event)?;
+        // SAFETY: the read has ended.
+        self.record
+            .learn(unsafe { self.words.as_ref() }, self.launch);
+        Ok(())
+    }
+}
+
+impl Drop for Probe {
+    fn drop(&mut self) {
+        if self.lane.wait(&self.event).is_ok() {
+            // SAFETY: the words come from a box, and the read has ended.
+            drop(unsafe { Box::from_raw(self.words.as_ptr()) });
+        }
+    }
+}
