@@ -97,7 +97,7 @@ impl IncludeResolver for FileIncludes {
     }
 }
 
-/// Includes held in memory. `collect_includes` fills one, and
+/// Includes held in memory. [`collect_includes`](crate::collect_includes) fills one, and
 /// [`files`](Self::files) and [`links`](Self::links) take it apart for embedding.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MemoryIncludes {

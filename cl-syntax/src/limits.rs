@@ -8,9 +8,13 @@ pub const NESTING: usize = 512;
 pub const CHAIN: usize = 4096;
 /// Levels in one expression's tree. A sum takes one level for each term.
 pub const EXPRESSION_DEPTH: usize = 10_000;
+/// Parameters of one macro.
+pub const PARAMETERS: usize = 1024;
 /// Nested `#include` lines.
 pub const INCLUDE_DEPTH: usize = 200;
-/// Bytes in one source or included file, and in all the text that `#` and `##` make.
+/// Bytes in all the text that `#` and `##` make.
+pub const MADE_BYTES: usize = 16 << 20;
+/// Bytes in one source or included file.
 pub const SOURCE_BYTES: usize = 64 << 20;
 /// Tokens read from files plus tokens that macros produce, intermediate ones included.
 pub const TOKENS: usize = 16_000_000;

@@ -1,6 +1,7 @@
 //! Compact positions, and the tables that turn them into files and lines.
 
-use std::sync::OnceLock;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{self, Diagnostic, DiagnosticKind, Location, Note, Position};
 use crate::source::Source;
@@ -25,6 +26,7 @@ pub(crate) struct File {
     pub included_at: Option<Span>,
     /// In the order of their offsets.
     pub line_directives: Vec<LineDirective>,
+    pub comments: Arc<[Range<u32>]>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -90,12 +92,13 @@ impl SourceMap {
         root: Option<usize>,
         included_at: Option<Span>,
     ) -> u32 {
-        let (line_directives, line_starts) = Default::default();
+        let (line_directives, comments, line_starts) = Default::default();
         self.files.push(File {
             source,
             root,
             included_at,
             line_directives,
+            comments,
             line_starts,
         });
         self.files.len() as u32 - 1

@@ -11,6 +11,7 @@ impl Symbol {
     pub(crate) const EMPTY: Self = Self(0);
 
     /// Symbols count up from zero, so tables keyed by them are vectors.
+    #[inline(always)]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }

@@ -1,0 +1,93 @@
+//! What the language declares before a program starts: functions, constants and type names.
+//! Nothing here is expanded until a program names it.
+
+mod constants;
+mod overloads;
+mod table;
+
+pub(crate) use constants::{BuiltinConstant, constant, constant_names};
+pub(crate) use overloads::{Function, Overload, Shape, function, function_names};
+
+use crate::tree::{Dialect, Handle, TypeKind};
+use crate::vocabulary::{Access, ImageKind, Scalar};
+
+/// The names whose width is the device's.
+pub(crate) const SIZE_TYPES: [&str; 4] = ["size_t", "uintptr_t", "ptrdiff_t", "intptr_t"];
+
+/// The type that a built-in name stands for. These are typedefs, which a block may hide.
+pub(crate) fn type_name(name: &str, dialect: &Dialect) -> Option<TypeKind> {
+    if let Some((scalar, lanes)) = Scalar::parse(name) {
+        return Some(if lanes == 1 {
+            TypeKind::Scalar(scalar)
+        } else {
+            TypeKind::Vector(scalar, lanes)
+        });
+    }
+    let is_2_0 = dialect.standard.major >= 2;
+    let scalar = match name {
+        "size_t" | "uintptr_t" => dialect.size_type,
+        "ptrdiff_t" | "intptr_t" => Scalar::integer(dialect.size_type.size(), true),
+        "cl_mem_fence_flags" | "memory_scope" | "memory_order" => Scalar::Uint,
+        "kernel_enqueue_flags_t" | "clk_profiling_info" if is_2_0 => Scalar::Int,
+        "atomic_flag" if is_2_0 => return Some(TypeKind::Atomic(Scalar::Int)),
+        _ => {
+            if let Some(held) = name.strip_prefix("atomic_") {
+                return match type_name(held, dialect) {
+                    Some(TypeKind::Scalar(held)) if is_2_0 && held.size() >= 4 => {
+                        Some(TypeKind::Atomic(held))
+                    }
+                    _ => None,
+                };
+            }
+            name.strip_suffix("_t")?;
+            let handles = if is_2_0 {
+                &Handle::ALL[..]
+            } else {
+                &Handle::ALL[..2]
+            };
+            let handle = handles.iter().find(|handle| handle.name() == name);
+            let image = || Some(TypeKind::Image(ImageKind::parse(name)?, Access::ReadOnly));
+            return handle.copied().map(TypeKind::Handle).or_else(image);
+        }
+    };
+    Some(TypeKind::Scalar(scalar))
+}
+
+/// The common type names, for suggestions.
+pub(crate) fn type_names() -> Vec<String> {
+    let vectors = Scalar::ELEMENTS
+        .iter()
+        .flat_map(|scalar| ["", "2", "3", "4", "8", "16"].map(|lanes| format!("{scalar}{lanes}")));
+    let others = "bool void size_t ptrdiff_t sampler_t event_t image1d_t image2d_t image3d_t \
+        image1d_array_t image2d_array_t image1d_buffer_t";
+    vectors
+        .chain(others.split(' ').map(str::to_owned))
+        .collect()
+}
+
+/// Whether a name that the tables lack may be some compiler's own, and so is left to the driver.
+pub(crate) fn is_vendor_name(name: &str) -> bool {
+    const PREFIXES: [&str; 12] = [
+        "__",
+        "amd_",
+        "intel_",
+        "arm_",
+        "qcom_",
+        "img_",
+        "viv_",
+        "CLK_AVC_",
+        "CLK_ARM_",
+        "CLK_QCOM_",
+        "dot_4x8packed_",
+        "dot_acc_sat",
+    ];
+    PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        && (!name.starts_with("__") || is_compiler_name(&name[2..]))
+}
+
+/// Programs and typos start with two underscores too, so only known families pass.
+fn is_compiler_name(name: &str) -> bool {
+    const FAMILIES: &str = "builtin_ nv nvvm_ amd ocml_ ockl_ asm sync_ atomic_ c11_ opencl_ \
+        spirv_ intel_ clc_ pocl_ hsail_ llvm_";
+    FAMILIES.split(' ').any(|family| name.starts_with(family))
+}

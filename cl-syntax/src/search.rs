@@ -1,0 +1,228 @@
+//! Checks a program for a device that is not known.
+//!
+//! The first pass assumes a usual device. If it fails, further passes give the other answer to
+//! each question that the program depends on, and keep the answers that help. An error is
+//! reported only if no answer makes it go away.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use crate::analysis::Analysis;
+use crate::assume::{Assumptions, Question};
+use crate::diagnostic::{Diagnostic, DiagnosticKind};
+use crate::input::Input;
+use crate::pass::Pass;
+use crate::preprocess::Files;
+use crate::program::{Kernel, Program, Type};
+use crate::summary::summarize;
+
+/// The most passes, and the most tokens in all of them, after which the rest is left to run time.
+const MOST_PASSES: usize = 64;
+const MOST_WORK: usize = 4_000_000;
+
+/// What is kept of a pass.
+struct Attempt {
+    flipped: Vec<Question>,
+    analysis: Analysis,
+    questions: Vec<Question>,
+    is_partial: bool,
+}
+
+impl Attempt {
+    /// Lower is better. An `#error` says outright that the program is not for this device.
+    fn badness(&self) -> (bool, bool, usize) {
+        let errors = &self.analysis.diagnostics;
+        let is_refused = errors
+            .iter()
+            .any(|it| it.kind == DiagnosticKind::ErrorDirective);
+        (self.is_partial, is_refused, errors.len())
+    }
+
+    fn is_clean(&self) -> bool {
+        self.analysis.diagnostics.is_empty()
+    }
+}
+
+struct Search<'a, 'f> {
+    input: &'a Input,
+    files: &'a mut Files<'f>,
+    passes: usize,
+    work: usize,
+}
+
+pub(crate) fn analyze(input: &Input, files: &mut Files) -> Analysis {
+    let mut search = Search {
+        input,
+        files,
+        passes: 0,
+        work: 0,
+    };
+    let mut best = search.attempt(Vec::new(), false);
+    let is_past_limit = |it: &Diagnostic| it.kind == DiagnosticKind::Limit;
+    if best.analysis.diagnostics.iter().any(is_past_limit) {
+        return best.analysis;
+    }
+    if !best.is_clean() {
+        best = search.repair(best);
+    }
+    if best.is_clean() {
+        search.mark_dependent_kernels(&mut best);
+    }
+    best.analysis
+}
+
+impl Search<'_, '_> {
+    fn attempt(&mut self, flipped: Vec<Question>, skips_bodies: bool) -> Attempt {
+        let assumptions = Assumptions::new(self.input, flipped);
+        let pass = Pass::run(self.input, &assumptions, self.files, skips_bodies);
+        let analysis = Analysis {
+            program: summarize(&pass.unit),
+            diagnostics: pass.diagnostics,
+        };
+        self.files.symbols = pass.unit.symbols;
+        (self.passes, self.work) = (self.passes + 1, self.work + pass.work);
+        Attempt {
+            flipped: assumptions.flipped,
+            analysis,
+            questions: pass.questions,
+            is_partial: pass.is_partial,
+        }
+    }
+
+    fn is_spent(&self) -> bool {
+        self.passes >= MOST_PASSES || self.work >= MOST_WORK
+    }
+
+    /// Tries each question once on top of the best attempt so far. A question that only another
+    /// answer brings up, as in `#elif`, is tried on top of that answer.
+    fn repair(&mut self, mut best: Attempt) -> Attempt {
+        let fp64 = Question::Defined("cl_khr_fp64".to_owned());
+        let standard = self.input.standard.is_none().then_some(Question::Standard);
+        let always = standard.into_iter().chain([fp64, Question::AddressBits]);
+        let mut seen = HashSet::new();
+        let first = always
+            .chain(best.questions.clone())
+            .filter(|it| seen.insert(it.clone()));
+        let mut paths: Vec<Vec<Question>> = first.map(|question| vec![question]).collect();
+        let mut dismissed = HashSet::new();
+        let mut tried = 0;
+        while let Some(path) = paths.get(tried).cloned().filter(|_| !best.is_clean()) {
+            // The first few are about the language, and cost little to finish.
+            if tried >= 3 && self.is_spent() {
+                best.analysis
+                    .diagnostics
+                    .retain(|it| !self.may_depend_on_branch(it));
+                break;
+            }
+            tried += 1;
+            let attempt = self.attempt([&best.flipped[..], &path].concat(), false);
+            let is_about_branch = path.iter().any(|it| best.questions.contains(it));
+            for question in attempt
+                .questions
+                .iter()
+                .filter(|&it| seen.insert(it.clone()))
+            {
+                paths.push([&path[..], std::slice::from_ref(question)].concat());
+            }
+            if is_about_branch && attempt.badness() == best.badness() && !attempt.is_partial {
+                let remaining: HashSet<_> =
+                    attempt.analysis.diagnostics.iter().map(identity).collect();
+                let errors = best.analysis.diagnostics.iter().map(identity);
+                dismissed.extend(errors.filter(|error| !remaining.contains(error)));
+            } else if attempt.badness() < best.badness() {
+                best = attempt;
+            }
+        }
+        // Each way of failing differently is still failing, unless more questions could combine.
+        if best.questions.len() > 1 {
+            best.analysis
+                .diagnostics
+                .retain(|it| !dismissed.contains(&identity(it)));
+        }
+        best
+    }
+
+    /// With no time left to try every branch, only what no branch can cure is sure to be wrong.
+    fn may_depend_on_branch(&self, error: &Diagnostic) -> bool {
+        match &error.kind {
+            DiagnosticKind::UnknownName { name } | DiagnosticKind::MissingDefine { name } => {
+                self.files.is_under_condition(&error.position.location)
+                    || self.files.mentions(name) > 1
+            }
+            _ => true,
+        }
+    }
+
+    fn mark_dependent_kernels(&mut self, best: &mut Attempt) {
+        let program = &mut best.analysis.program;
+        let signatures: Vec<_> = program
+            .kernels
+            .iter()
+            .map(|it| signature(program, it))
+            .collect();
+        let mut paths: Vec<Vec<Question>> =
+            best.questions.iter().map(|it| vec![it.clone()]).collect();
+        let mut seen: HashSet<_> = best.questions.iter().cloned().collect();
+        let has_records = !program.records.is_empty();
+        paths.extend(has_records.then(|| vec![Question::AddressBits]));
+        while let Some(path) = paths.pop().filter(|_| !self.is_spent()) {
+            let kept = best.flipped.iter().filter(|it| !path.contains(it));
+            let added = path.iter().filter(|it| !best.flipped.contains(it));
+            let other = self.attempt(kept.chain(added).cloned().collect(), true);
+            for question in other.questions.iter().filter(|&it| seen.insert(it.clone())) {
+                paths.push([&path[..], std::slice::from_ref(question)].concat());
+            }
+            if other.is_clean() {
+                let other = &other.analysis.program;
+                let others: HashSet<_> = other
+                    .kernels
+                    .iter()
+                    .map(|it| signature(other, it))
+                    .collect();
+                for (kernel, signature) in program.kernels.iter_mut().zip(&signatures) {
+                    kernel.depends_on_device |= !others.contains(signature);
+                }
+            }
+        }
+    }
+}
+
+/// What makes errors from two passes the same. An unknown name is reported once, at its first
+/// use, and that may be in a branch.
+fn identity(error: &Diagnostic) -> (String, usize) {
+    match &error.kind {
+        DiagnosticKind::UnknownName { name } | DiagnosticKind::MissingDefine { name } => {
+            (name.clone(), usize::MAX)
+        }
+        _ => (
+            error.position.location.source.name().to_owned(),
+            error.position.location.range.start,
+        ),
+    }
+}
+
+/// Everything about a kernel that a launcher is built from, as text.
+fn signature(program: &Program, kernel: &Kernel) -> String {
+    let mut text = format!("{} {:?}", kernel.name, kernel.required_group_size);
+    let mut types: Vec<&Type> = kernel
+        .parameters
+        .iter()
+        .map(|parameter| &parameter.ty)
+        .collect();
+    let mut seen = HashSet::new();
+    while let Some(ty) = types.pop() {
+        let _ = write!(text, ", {} {:?}", program.spell(ty), program.layout(ty));
+        match ty {
+            Type::Pointer(pointer) => types.push(&pointer.pointee),
+            Type::Array(element, _) => types.push(element),
+            Type::Record(index) if seen.insert(index) => {
+                for field in &program.records[*index].fields {
+                    let _ = write!(text, " {:?} {:?}", field.name, field.offset);
+                    types.push(&field.ty);
+                }
+            }
+            _ => {}
+        }
+    }
+    text
+}
