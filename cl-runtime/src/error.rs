@@ -178,6 +178,18 @@ pub enum Error {
 }
 
 impl Error {
+    /// Fails unless the two sides of a transfer are of one length.
+    pub(crate) fn unless_equal(operation: &'static str, from: usize, to: usize) -> Result<()> {
+        if from == to {
+            return Ok(());
+        }
+        Err(Self::LengthMismatch {
+            operation,
+            from,
+            to,
+        })
+    }
+
     pub(crate) fn invalid(reason: impl Into<String>) -> Self {
         Self::InvalidArgument {
             reason: reason.into(),

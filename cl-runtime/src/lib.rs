@@ -39,6 +39,7 @@ mod device;
 mod driver;
 mod error;
 mod fault;
+mod image;
 mod kernel;
 mod memory;
 mod program;
@@ -55,12 +56,16 @@ pub use cl_macros::{ClType, cl_kernel, cl_program};
 #[cfg(feature = "half")]
 pub use half::f16;
 
+pub use self::image::{
+    Addressing, Bgra8, Image, Image1d, Image1dArray, Image2d, Image2dArray, Image3d, ImageShape,
+    ImageView, ImageViewMut, Interpolation, Pixel, Pixels, Sample, Sampler, Snorm, Unorm, shape,
+};
 pub use context::Context;
-pub use device::{Device, DeviceKind};
+pub use device::{Device, DeviceKind, ImageLimits, Platform};
 pub use error::{Error, Result};
 pub use fault::Fault;
 pub use kernel::{Constant, Dimensions, Grid, Local, NdRange};
-pub use memory::{Buffer, Slice, View, ViewMut};
+pub use memory::{Buffer, Rect, Slice, View, ViewMut};
 pub use program::{BuildOptions, DefineValue};
 pub use queue::Queue;
 pub use types::vector::*;
@@ -71,6 +76,10 @@ pub mod prelude {
     #[cfg(feature = "half")]
     pub use crate::f16;
     pub use crate::types::vector::*;
+    pub use crate::{
+        Addressing, Bgra8, Image1d, Image1dArray, Image2d, Image2dArray, Image3d, Interpolation,
+        Pixel, Sampler, Snorm, Unorm,
+    };
     pub use crate::{
         Buffer, BuildOptions, ClType, Constant, Context, Device, DeviceKind, Local, NdRange, Queue,
         Scalar, Slice, cl, cl_kernel, cl_program,

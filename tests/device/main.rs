@@ -11,6 +11,7 @@
 mod bodies;
 mod buffers;
 mod devices;
+mod images;
 mod names;
 mod options;
 mod programs;

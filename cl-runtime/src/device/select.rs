@@ -1,15 +1,9 @@
 //! Finding the devices, and choosing one.
 
 use std::cmp::Reverse;
-use std::sync::{Arc, Mutex};
 
-use cl3::platform::CL_PLATFORM_NAME;
-use opencl3::device::CL_DEVICE_AVAILABLE;
-
-use super::{Device, DeviceInfo, DeviceKind};
-use crate::driver::PlatformId;
+use super::{Device, DeviceKind, Platform};
 use crate::error::{Error, Result};
-use crate::sync::lock;
 
 const OVERRIDE: &str = "CL_DEVICE";
 
@@ -19,39 +13,36 @@ impl Device {
     /// # Errors
     /// [`Error::NoLibrary`], [`Error::NoPlatform`] or [`Error::NoDevice`], with what to install.
     pub fn all() -> Result<Vec<Self>> {
-        // Drivers start up in the first listing, and some do not expect two threads there.
-        static LISTING: Mutex<()> = Mutex::new(());
-        let _alone = lock(&LISTING);
-
-        let platforms = PlatformId::all()?;
-        if platforms.is_empty() {
-            return Err(Error::NoPlatform);
-        }
-        let (mut devices, mut failure) = (Vec::new(), None);
-        for &platform in &platforms {
-            // One broken driver must not hide the devices of the others.
-            match devices_of(platform) {
-                Ok(found) => devices.extend(found),
-                Err(error) => failure = Some(error),
-            }
-        }
-        if !devices.is_empty() {
-            return Ok(devices);
-        }
-        let names = platforms
+        let platforms = Platform::all()?;
+        let devices: Vec<_> = platforms
             .iter()
-            .map(|platform| platform.text(CL_PLATFORM_NAME));
-        Err(failure.unwrap_or(Error::NoDevice {
-            platforms: names.collect::<Result<_>>()?,
-        }))
+            .flat_map(Platform::devices)
+            .cloned()
+            .collect();
+        if devices.is_empty() {
+            let names = platforms.iter().map(|platform| platform.name().to_owned());
+            return Err(Error::NoDevice {
+                platforms: names.collect(),
+            });
+        }
+        Ok(devices)
     }
 
     /// The device that `CL_DEVICE` [selects](Self::select) if it is set, and otherwise the best:
     /// a GPU before anything else, one with its own memory first, then the most compute power.
     pub fn best() -> Result<Self> {
-        let selector = std::env::var_os(OVERRIDE).unwrap_or_default();
-        let selector = selector.to_string_lossy();
-        choose(&selector, || format!("{OVERRIDE}={selector}"))
+        let selector = overriding_selector();
+        choose(&selector, |_| true, || format!("{OVERRIDE}={selector}"))
+    }
+
+    /// Like [`best`](Self::best), among the devices that are `suitable`, as in
+    /// `Device::best_where(Device::has_f64)`.
+    pub fn best_where(suitable: impl Fn(&Self) -> bool) -> Result<Self> {
+        let selector = overriding_selector();
+        choose(&selector, suitable, || match selector.as_str() {
+            "" => "the program's needs".to_owned(),
+            _ => format!("both {OVERRIDE}={selector} and the program's needs"),
+        })
     }
 
     /// The best device that `selector` matches, whatever its case.
@@ -59,7 +50,7 @@ impl Device {
     /// It is an index into [`Device::all`], one of `gpu`, `cpu` and `accelerator`, or a part of the
     /// device's or its platform's name.
     pub fn select(selector: &str) -> Result<Self> {
-        choose(selector, || format!("`{selector}`"))
+        choose(selector, |_| true, || format!("`{selector}`"))
     }
 
     fn matches(&self, selector: &str) -> bool {
@@ -90,25 +81,24 @@ impl Device {
     }
 }
 
-fn devices_of(platform: PlatformId) -> Result<Vec<Device>> {
-    let mut devices = Vec::new();
-    for id in platform.devices()? {
-        if id.value::<u32>(CL_DEVICE_AVAILABLE)? != 0 {
-            devices.push(Device(Arc::new(DeviceInfo::ask(platform, id)?)));
-        }
-    }
-    Ok(devices)
+fn overriding_selector() -> String {
+    let selector = std::env::var_os(OVERRIDE).unwrap_or_default();
+    selector.to_string_lossy().into_owned()
 }
 
-fn choose(selector: &str, wanted: impl FnOnce() -> String) -> Result<Device> {
+fn choose(
+    selector: &str,
+    suitable: impl Fn(&Device) -> bool,
+    wanted: impl FnOnce() -> String,
+) -> Result<Device> {
     let devices = Device::all()?;
     let selector = selector.trim().to_lowercase();
     let chosen = match selector.parse::<usize>() {
         // A longer number is a model's name, as in "4090".
-        Ok(index) if selector.len() <= 2 => devices.get(index),
+        Ok(index) if selector.len() <= 2 => devices.get(index).filter(|device| suitable(device)),
         _ => devices
             .iter()
-            .filter(|device| device.matches(&selector))
+            .filter(|device| device.matches(&selector) && suitable(device))
             .min_by_key(|device| Reverse(device.rank())),
     };
     chosen.cloned().ok_or_else(|| Error::NoSuchDevice {

@@ -1,5 +1,6 @@
 //! Contexts.
 
+use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
 
 use cl3::context::CL_CONTEXT_PLATFORM;
@@ -19,9 +20,28 @@ impl ContextHandle {
             properties.as_ptr(),
             devices.len() as u32,
             devices.as_ptr().cast(),
-            None,
+            Some(log_message),
             null_mut(),
         ))
         .map(Self)
     }
+}
+
+/// # Safety
+/// `message` must be null or a C string.
+unsafe extern "C" fn log_message(
+    message: *const c_char,
+    _: *const c_void,
+    _: usize,
+    _: *mut c_void,
+) {
+    if message.is_null() {
+        return;
+    }
+    // SAFETY: the driver passes a C string, which lasts for the call.
+    let message = unsafe { CStr::from_ptr(message) }.to_string_lossy();
+    // A logger that panics must not unwind into the driver.
+    let _ = std::panic::catch_unwind(|| {
+        log::error!(target: "cl_runtime::driver", "{}", message.trim_end());
+    });
 }

@@ -37,6 +37,22 @@ macro_rules! query {
     };
 }
 
+/// Calls a `clEnqueue…` function with the queue before, and the events after, the arguments given.
+macro_rules! enqueue {
+    ($command:ident, $function:ident($($argument:expr),* $(,)?)) => {{
+        let after: smallvec::SmallVec<[*mut std::ffi::c_void; 8]> = $command.after.iter().map(|event| event.0).collect();
+        let mut event = std::ptr::null_mut();
+        call!($function(
+            $command.queue.0,
+            $($argument,)*
+            after.len() as u32,
+            if after.is_empty() { std::ptr::null() } else { after.as_ptr() },
+            if $command.wants_event { &raw mut event } else { std::ptr::null_mut() },
+        ))?;
+        Ok($command.wants_event.then(|| $crate::driver::EventHandle(event)))
+    }};
+}
+
 /// Declares the owner of one reference to a driver object.
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident, $release:ident) => {
@@ -62,6 +78,7 @@ macro_rules! handle {
 mod context;
 mod device;
 mod event;
+mod image;
 mod info;
 mod memory;
 mod program;
@@ -70,6 +87,7 @@ mod queue;
 pub(crate) use context::ContextHandle;
 pub(crate) use device::{DeviceId, PlatformId};
 pub(crate) use event::EventHandle;
+pub(crate) use image::{Extent, Format, SamplerHandle};
 pub(crate) use memory::MemHandle;
 pub(crate) use program::{KernelHandle, ProgramHandle};
 pub(crate) use queue::{Command, Enqueued, QueueHandle};

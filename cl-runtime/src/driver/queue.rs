@@ -1,10 +1,8 @@
 //! Command queues and the commands that go on them.
 
-use std::ffi::c_void;
-use std::ptr::{null, null_mut};
+use std::ptr::null;
 
 use opencl3::types::CL_NON_BLOCKING;
-use smallvec::SmallVec;
 
 use super::{ContextHandle, DeviceId, EventHandle, KernelHandle, MemHandle};
 use crate::error::Result;
@@ -40,22 +38,6 @@ pub(crate) struct Command<'a> {
     pub(crate) queue: &'a QueueHandle,
     pub(crate) after: &'a WaitList,
     pub(crate) wants_event: bool,
-}
-
-/// Calls a `clEnqueue…` function with the queue before, and the events after, the arguments given.
-macro_rules! enqueue {
-    ($command:ident, $function:ident($($argument:expr),* $(,)?)) => {{
-        let after: SmallVec<[*mut c_void; 8]> = $command.after.iter().map(|event| event.0).collect();
-        let mut event = null_mut();
-        call!($function(
-            $command.queue.0,
-            $($argument,)*
-            after.len() as u32,
-            if after.is_empty() { null() } else { after.as_ptr() },
-            if $command.wants_event { &raw mut event } else { null_mut() },
-        ))?;
-        Ok($command.wants_event.then(|| EventHandle(event)))
-    }};
 }
 
 impl Command<'_> {

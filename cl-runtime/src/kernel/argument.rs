@@ -4,7 +4,10 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use bytemuck::pod_read_unaligned;
+use cl_syntax::ImageKind;
+use cl_syntax::program::SampleClass;
 
+use crate::image::{Area, Image, Sampler};
 use crate::memory::{Region, Slice};
 use crate::types::{CType, Number, Shape};
 
@@ -70,6 +73,8 @@ pub(super) enum Data<'a> {
     Value(&'a [u8]),
     Slice { region: &'a Region, writable: bool },
     Local { len: usize },
+    Image { area: &'a Area, writable: bool },
+    Sampler(&'a Sampler),
 }
 
 #[doc(hidden)]
@@ -117,11 +122,42 @@ impl<'a> Arg<'a> {
         }
     }
 
+    #[inline]
+    pub fn image<S, P>(image: &'a Image<S, P>) -> Self {
+        let (area, writable) = (image.area(), false);
+        Self::object(Data::Image { area, writable })
+    }
+
+    #[inline]
+    pub fn image_mut<S, P>(image: &'a mut Image<S, P>) -> Self {
+        let (area, writable) = (image.area(), true);
+        Self::object(Data::Image { area, writable })
+    }
+
+    #[inline]
+    pub fn sampler(sampler: &'a Sampler) -> Self {
+        Self::object(Data::Sampler(sampler))
+    }
+
+    #[inline]
+    fn object(data: Data<'a>) -> Self {
+        let stride = size_of::<usize>();
+        Self { data, stride }
+    }
+
+    /// An image's C type, and the `read_image` function that fits its pixels.
+    pub(crate) fn image_type(&self) -> Option<(ImageKind, SampleClass)> {
+        match self.data {
+            Data::Image { area, .. } => Some((area.kind(), area.class())),
+            _ => None,
+        }
+    }
+
     /// The number of elements behind a pointer.
     #[inline]
     pub(super) fn len(&self) -> usize {
         match self.data {
-            Data::Value(_) => 1,
+            Data::Value(_) | Data::Image { .. } | Data::Sampler(_) => 1,
             Data::Slice { region, .. } => region.size / self.stride,
             Data::Local { len } => len,
         }
@@ -151,7 +187,8 @@ impl<'a> Arg<'a> {
             (Data::Value(bytes), &Shape::Scalar(number)) => {
                 Some(format!("{name} = {}", show(number, bytes)?))
             }
-            (Data::Value(_), _) => None,
+            (Data::Value(_) | Data::Sampler(_), _) => None,
+            (Data::Image { area, .. }, _) => Some(format!("{name} = {area}")),
             _ => Some(format!("{name}.len() = {}", self.len())),
         }
     }

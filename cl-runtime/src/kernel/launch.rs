@@ -1,5 +1,6 @@
 //! Checking the arguments, binding them, and enqueuing the kernel.
 
+use cl_syntax::program::SampleClass;
 use cl_syntax::prototype::Passing;
 use cl_syntax::translate::Hidden;
 use smallvec::SmallVec;
@@ -8,6 +9,7 @@ use super::argument::Data;
 use super::{Arg, Grid, RawKernel};
 use crate::driver::KernelHandle;
 use crate::error::{Error, Result};
+use crate::image::{Interpolation, Sampler};
 use crate::memory::Region;
 use crate::queue::{Access, Mode, Queue};
 use crate::sync::lock;
@@ -37,12 +39,16 @@ impl RawKernel {
         let mut local = self.entry(queue).static_local;
         let mut needs_staging = false;
         for (index, (param, arg)) in self.0.params.iter().zip(args).enumerate() {
+            let what = || format!("argument `{}` of kernel `{}`", param.name, self.0.name);
             match arg.data {
                 Data::Value(_) => {}
+                Data::Image { area, .. } => queue.check_context(area.context(), what)?,
+                Data::Sampler(sampler) => {
+                    queue.check_context(sampler.owner(), what)?;
+                    check_interpolation(sampler, args, what)?;
+                }
                 Data::Slice { region, .. } => {
-                    queue.check_context(region.context(), || {
-                        format!("argument `{}` of kernel `{}`", param.name, self.0.name)
-                    })?;
+                    queue.check_context(region.context(), what)?;
                     if param.passing == Passing::Constant {
                         self.check_limit("constant", region.size as u64, device.constant_memory)?;
                     }
@@ -136,13 +142,42 @@ impl RawKernel {
     }
 }
 
+/// Refuses a linear sampler that can only be meant for integer pixels: OpenCL leaves that undefined.
+fn check_interpolation(
+    sampler: &Sampler,
+    args: &[Arg<'_>],
+    what: impl Fn() -> String,
+) -> Result<()> {
+    let inputs = args.iter().filter(|arg| {
+        matches!(
+            arg.data,
+            Data::Image {
+                writable: false,
+                ..
+            }
+        )
+    });
+    let mut classes = inputs.filter_map(Arg::image_type).peekable();
+    if sampler.interpolation() == Interpolation::Linear
+        && classes.peek().is_some()
+        && classes.all(|(_, class)| class != SampleClass::Float)
+    {
+        return Err(Error::invalid(format!(
+            "{} interpolates, but the kernel reads only integer pixels: use \
+             `Interpolation::Nearest`, or pixels such as `Unorm<Uchar4>`",
+            what()
+        )));
+    }
+    Ok(())
+}
+
 #[inline]
 fn access<'a>(arg: &Arg<'a>) -> Option<Access<'a>> {
+    let mode = |writable| if writable { Mode::Update } else { Mode::Read };
     match arg.data {
-        Data::Slice { region, writable } => {
-            region.access(if writable { Mode::Update } else { Mode::Read })
-        }
-        Data::Value(_) | Data::Local { .. } => None,
+        Data::Slice { region, writable } => region.access(mode(writable)),
+        Data::Image { area, writable } => area.access(mode(writable)),
+        Data::Value(_) | Data::Local { .. } | Data::Sampler(_) => None,
     }
 }
 
@@ -158,7 +193,8 @@ unsafe fn bind(handle: &mut KernelHandle, args: &[Arg<'_>]) -> Result<()> {
         match arg.data {
             // SAFETY: the parameter is a value, as the argument is.
             Data::Value(bytes) => unsafe { handle.set_value(index, bytes)? },
-            Data::Slice { .. } => {
+            Data::Sampler(sampler) => handle.set_sampler(index, sampler.handle())?,
+            Data::Slice { .. } | Data::Image { .. } => {
                 handle.set_memory(index, access(arg).map(|a| &a.memory.handle))?
             }
             Data::Local { .. } => handle.set_local(index, local_size(arg))?,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::driver::MemHandle;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::queue::{Access, Memory, Mode, Shared};
 
 struct Allocation {
@@ -40,17 +40,8 @@ impl Region {
         size: usize,
         create: impl FnOnce() -> Result<Memory>,
     ) -> Result<Self> {
-        if let Some(device) = context
-            .devices
-            .iter()
-            .find(|d| size as u64 > d.max_allocation())
-        {
-            let (name, limit) = (device.name(), device.max_allocation());
-            return Err(Error::OutOfMemory {
-                reason: format!(
-                    "a buffer of {size} bytes is larger than the {limit} that {name} allows"
-                ),
-            });
+        for device in &context.devices {
+            device.check_allocation("a buffer", size)?;
         }
         let memory = (size > 0).then(create).transpose()?;
         let allocation = Arc::new(Allocation {

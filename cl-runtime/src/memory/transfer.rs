@@ -36,14 +36,14 @@ impl Queue {
 
     /// Waits for the work that writes `from`, and copies it into `to`, of the same length.
     pub fn read_into<T: ClType>(&self, from: &Slice<T>, to: &mut [T]) -> Result<()> {
-        check_lengths("read", from.len(), to.len())?;
+        Error::unless_equal("read", from.len(), to.len())?;
         // SAFETY: `to` is borrowed exclusively, and is as long as the region.
         unsafe { self.read_bytes(from.region(), bytemuck::cast_slice_mut::<T, u8>(to)) }
     }
 
     /// Copies `from` into `to`, of the same length, and blocks until that is done.
     pub fn write<T: ClType>(&self, to: &mut Slice<T>, from: &[T]) -> Result<()> {
-        check_lengths("write", from.len(), to.len())?;
+        Error::unless_equal("write", from.len(), to.len())?;
         let to = self.own(to.region())?;
         let Some(access) = to.access(Mode::Replace) else {
             return Ok(());
@@ -57,7 +57,7 @@ impl Queue {
 
     /// Queues a copy of `from` into `to`, of the same length.
     pub fn copy<T: ClType>(&self, from: &Slice<T>, to: &mut Slice<T>) -> Result<()> {
-        check_lengths("copy", from.len(), to.len())?;
+        Error::unless_equal("copy", from.len(), to.len())?;
         self.copy_region(self.own(from.region())?, self.own(to.region())?)
     }
 
@@ -113,30 +113,26 @@ impl Queue {
         let Some(access) = self.own(from)?.access(Mode::Read) else {
             return Ok(());
         };
-        let inquiry = self.inquire_about(access.memory)?;
-        self.submit_and_wait(&mut [access], |command| {
+        self.read_and_wait(access, |command| {
             // SAFETY: the caller lends `host` for the call, which outlasts the command.
             unsafe { command.read(&access.memory.handle, from.offset, host) }
-        })?;
-        inquiry.verdict()
+        })
     }
 
-    fn own<'a>(&self, region: &'a Region) -> Result<&'a Region> {
+    pub(crate) fn own<'a>(&self, region: &'a Region) -> Result<&'a Region> {
         self.check_context(region.context(), || "the buffer".to_owned())
             .map(|()| region)
     }
 }
 
-fn check_lengths(operation: &'static str, from: usize, to: usize) -> Result<()> {
-    if from == to {
-        Ok(())
-    } else {
-        Err(Error::LengthMismatch {
-            operation,
-            from,
-            to,
-        })
-    }
+/// A vector of zeros, or an error where `vec!` would abort.
+pub(crate) fn host_zeros<T: ClType>(len: usize) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory {
+        reason: format!(
+            "the host has no room for {len} elements of {} bytes",
+            size_of::<T>()
+        ),
+    })
 }
 
 /// The longest start of `value` that repeats to make it, and that the driver can fill with.

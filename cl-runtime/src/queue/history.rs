@@ -8,6 +8,7 @@ use super::Lane;
 use super::faults::{Record, Suspects};
 use crate::driver::{EventHandle, MemHandle};
 use crate::error::Result;
+use crate::sync::lock;
 
 /// Past this many, readers that have ended are forgotten, so short-lived queues do not pile up.
 const KEPT_READERS: usize = 8;
@@ -30,19 +31,31 @@ impl Memory {
     /// A buffer that reads as zeros. They are written by the first queue to use it, and not at all
     /// if that use replaces the whole contents.
     pub(crate) fn zeroed(handle: MemHandle, size: usize) -> Self {
-        Self {
-            handle,
-            history: Mutex::new(History {
-                owed_zeros: size,
-                ..History::default()
-            }),
-        }
+        Self::owing(handle, Zeros::Buffer(size))
     }
+
+    /// Like [`zeroed`](Self::zeroed), for an image.
+    pub(crate) fn zeroed_image(handle: MemHandle, size: [usize; 3]) -> Self {
+        Self::owing(handle, Zeros::Image(size))
+    }
+
+    fn owing(handle: MemHandle, zeros: Zeros) -> Self {
+        let memory = Self::new(handle);
+        lock(&memory.history).owed_zeros = Some(zeros);
+        memory
+    }
+}
+
+/// The size of a memory object that has yet to be cleared.
+#[derive(Clone, Copy)]
+pub(super) enum Zeros {
+    Buffer(usize),
+    Image([usize; 3]),
 }
 
 #[derive(Default)]
 pub(super) struct History {
-    pub(super) owed_zeros: usize,
+    pub(super) owed_zeros: Option<Zeros>,
     writer: Option<Use>,
     /// The last read on each lane since the writer.
     readers: SmallVec<[Use; 2]>,

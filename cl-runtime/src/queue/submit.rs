@@ -5,9 +5,9 @@ use std::sync::{Arc, MutexGuard};
 use smallvec::SmallVec;
 
 use super::faults::{Record, Recording, Sites};
-use super::history::{Events, History, Use};
+use super::history::{Events, History, Use, Zeros};
 use super::{Memory, Queue};
-use crate::driver::{Command, Enqueued, EventHandle};
+use crate::driver::{Command, Enqueued, EventHandle, Extent};
 use crate::error::Result;
 use crate::sync::lock;
 
@@ -73,6 +73,18 @@ impl Queue {
         self.lane.wait(&*self.submit_with_event(accesses, enqueue)?)
     }
 
+    /// Like [`submit_and_wait`](Self::submit_and_wait), for a command that hands the contents to the
+    /// host. Fails if they come from a launch that faulted.
+    pub(crate) fn read_and_wait(
+        &self,
+        access: Access<'_>,
+        enqueue: impl FnOnce(Command<'_>) -> Enqueued,
+    ) -> Result<()> {
+        let inquiry = self.inquire_about(access.memory)?;
+        self.submit_and_wait(&mut [access], enqueue)?;
+        inquiry.verdict()
+    }
+
     /// Like [`submit`](Self::submit), for a kernel, which can fault if it has `sites`.
     #[inline]
     pub(crate) fn submit_launch(
@@ -121,8 +133,10 @@ impl Queue {
         }));
         let mut after = Events::new();
         for Locked { access, history } in &mut locked {
-            if history.owed_zeros > 0 && access.mode != Mode::Replace {
-                self.write_zeros(access.memory, history, many_lanes)?;
+            if let Some(zeros) = history.owed_zeros
+                && access.mode != Mode::Replace
+            {
+                self.write_zeros(access.memory, zeros, history, many_lanes)?;
             }
             history.dependencies(&self.lane, access.mode != Mode::Read, &mut after)?;
         }
@@ -136,7 +150,7 @@ impl Queue {
         let event = enqueue(command, recording)?.map(Arc::new);
 
         for Locked { access, history } in &mut locked {
-            history.owed_zeros = 0;
+            history.owed_zeros = None;
             let command = Use {
                 lane: Arc::clone(&self.lane),
                 event: event.clone(),
@@ -186,19 +200,31 @@ impl Queue {
     }
 
     #[cold]
-    fn write_zeros(&self, memory: &Memory, history: &mut History, wants_event: bool) -> Result<()> {
-        let size = history.owed_zeros;
-        // Drivers fill faster with a wide pattern.
-        let pattern = &[0; 16][..1 << size.trailing_zeros().min(4)];
+    fn write_zeros(
+        &self,
+        memory: &Memory,
+        zeros: Zeros,
+        history: &mut History,
+        wants_event: bool,
+    ) -> Result<()> {
         let command = Command {
             queue: &self.lane.handle,
             after: &[],
             wants_event,
         };
-        let event = command
-            .fill(&memory.handle, 0, size, pattern)?
-            .map(Arc::new);
-        history.owed_zeros = 0;
+        let event = match zeros {
+            Zeros::Buffer(size) => {
+                // Drivers fill faster with a wide pattern.
+                let pattern = &[0; 16][..1 << size.trailing_zeros().min(4)];
+                command.fill(&memory.handle, 0, size, pattern)?
+            }
+            Zeros::Image(size) => {
+                let origin = [0; 3];
+                command.fill_image(&memory.handle, &Extent { origin, size }, [0; 4])?
+            }
+        };
+        let event = event.map(Arc::new);
+        history.owed_zeros = None;
         history.record(
             Use {
                 lane: Arc::clone(&self.lane),

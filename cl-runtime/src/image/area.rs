@@ -1,0 +1,195 @@
+//! An untyped box of pixels in an image.
+
+use std::fmt;
+use std::sync::Arc;
+
+use cl_syntax::ImageKind;
+use cl_syntax::program::SampleClass;
+
+use super::pixel::{self, sealed::Encoding};
+use super::shape::sealed::Layout;
+use crate::device::Device;
+use crate::driver::{Extent, MemHandle};
+use crate::error::{Error, Result};
+use crate::queue::{Access, Memory, Mode, Shared};
+
+/// What an image is, apart from its contents.
+#[derive(Clone, Copy)]
+pub(super) struct Description {
+    pub(super) layout: &'static Layout,
+    pub(super) encoding: &'static Encoding,
+    pub(super) size: [usize; 3],
+}
+
+struct Allocation {
+    memory: Memory,
+    description: Description,
+    context: Arc<Shared>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Area {
+    allocation: Arc<Allocation>,
+    pub(crate) extent: Extent,
+}
+
+impl Area {
+    /// A whole image: a copy of `pixels`, or zeros.
+    pub(super) fn allocate(
+        context: &Arc<Shared>,
+        description: Description,
+        pixels: Option<&[u8]>,
+    ) -> Result<Self> {
+        description.check(context)?;
+        let Description {
+            layout,
+            encoding,
+            size,
+        } = description;
+        let count = size.iter().product();
+        if let Some(pixels) = pixels {
+            Error::unless_equal("write", pixels.len() / encoding.size, count)?;
+        }
+        // SAFETY: the pixels were counted just now.
+        let handle = unsafe {
+            MemHandle::image(
+                &context.handle,
+                layout.image_type,
+                encoding.format,
+                size,
+                pixels,
+            )?
+        };
+        let memory = match pixels {
+            Some(_) => Memory::new(handle),
+            None => Memory::zeroed_image(handle, size),
+        };
+        Ok(Self::whole(context, description, memory))
+    }
+
+    pub(super) fn whole(context: &Arc<Shared>, description: Description, memory: Memory) -> Self {
+        Self {
+            extent: Extent {
+                origin: [0; 3],
+                size: description.size,
+            },
+            allocation: Arc::new(Allocation {
+                memory,
+                description,
+                context: Arc::clone(context),
+            }),
+        }
+    }
+
+    pub(super) fn part(&self, origin: [usize; 3], size: [usize; 3]) -> Result<Self> {
+        let fits = |i: usize| {
+            let end = origin[i].checked_add(size[i]);
+            end.is_some_and(|end| end <= self.extent.size[i])
+        };
+        if !(0..3).all(fits) {
+            let n = self.allocation.description.layout.coordinates;
+            return Err(Error::invalid(format!(
+                "a view of size {:?} at {:?} does not lie within the {self}",
+                &size[..n],
+                &origin[..n]
+            )));
+        }
+        Ok(Self {
+            allocation: Arc::clone(&self.allocation),
+            extent: Extent {
+                origin: std::array::from_fn(|i| self.extent.origin[i] + origin[i]),
+                size,
+            },
+        })
+    }
+
+    pub(crate) fn context(&self) -> &Arc<Shared> {
+        &self.allocation.context
+    }
+
+    pub(crate) fn memory(&self) -> &Memory {
+        &self.allocation.memory
+    }
+
+    pub(crate) fn kind(&self) -> ImageKind {
+        self.allocation.description.layout.kind
+    }
+
+    pub(crate) fn class(&self) -> SampleClass {
+        self.allocation.description.encoding.class
+    }
+
+    /// The number of pixels.
+    pub(super) fn len(&self) -> usize {
+        self.extent.size.iter().product()
+    }
+
+    /// `None` if the area is empty, and so there is nothing to do.
+    pub(crate) fn access(&self, mode: Mode) -> Option<Access<'_>> {
+        let partial = mode == Mode::Replace && self.extent.size != self.allocation.description.size;
+        (self.len() > 0).then(|| Access {
+            memory: self.memory(),
+            mode: if partial { Mode::Update } else { mode },
+        })
+    }
+}
+
+impl Description {
+    fn check(&self, context: &Shared) -> Result<()> {
+        if self.size.contains(&0) {
+            return Err(Error::invalid(format!(
+                "an {self} has no pixels: every side must be at least 1"
+            )));
+        }
+        for device in &context.devices {
+            self.check_size(device)?;
+        }
+        let formats = context.handle.image_formats(self.layout.image_type)?;
+        if formats.contains(&self.encoding.format) {
+            return Ok(());
+        }
+        Err(context.devices[0].lacks(format!(
+            "{}<{}>; the pixel types that it has are {}",
+            self.layout.name,
+            self.encoding.name,
+            pixel::names(&formats).join(", ")
+        )))
+    }
+
+    fn check_size(&self, device: &Device) -> Result<()> {
+        let limits = device
+            .image_limits()
+            .ok_or_else(|| device.lacks("images"))?;
+        let [width, height] = limits.size_2d;
+        let limit = match self.layout.kind {
+            ImageKind::Image3d => limits.size_3d,
+            ImageKind::Image1dArray => [width, limits.layers, 1],
+            _ => [width, height, limits.layers],
+        };
+        if (0..3).any(|i| self.size[i] > limit[i].max(1)) {
+            let limit = &limit[..self.layout.coordinates];
+            return Err(device.lacks(format!("an {self}: its largest is {limit:?}")));
+        }
+        let bytes = (self.size.iter()).fold(self.encoding.size, |n, &side| n.saturating_mul(side));
+        device.check_allocation("an image", bytes)
+    }
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = &self.size[..self.layout.coordinates];
+        let (shape, pixel) = (self.layout.name, self.encoding.name);
+        write!(f, "{shape}<{pixel}> of size {size:?}")
+    }
+}
+
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.extent.size;
+        Description {
+            size,
+            ..self.allocation.description
+        }
+        .fmt(f)
+    }
+}

@@ -1,0 +1,16 @@
+//! Images: their pixel types, their shapes, samplers, and transfers.
+
+mod area;
+mod owned;
+mod pixel;
+mod sampler;
+pub mod shape;
+mod transfer;
+mod view;
+
+pub(crate) use area::Area;
+pub use owned::{Image, Image1d, Image1dArray, Image2d, Image2dArray, Image3d};
+pub use pixel::{Bgra8, Pixel, Sample, Snorm, Unorm};
+pub use sampler::{Addressing, Interpolation, Sampler};
+pub use shape::ImageShape;
+pub use view::{ImageView, ImageViewMut, Pixels};
