@@ -65,29 +65,22 @@ pub(crate) fn type_names() -> Vec<String> {
         .collect()
 }
 
-/// Whether a name that the tables lack may be some compiler's own, and so is left to the driver.
-pub(crate) fn is_vendor_name(name: &str) -> bool {
-    const PREFIXES: [&str; 12] = [
-        "__",
-        "amd_",
-        "intel_",
-        "arm_",
-        "qcom_",
-        "img_",
-        "viv_",
-        "CLK_AVC_",
-        "CLK_ARM_",
-        "CLK_QCOM_",
-        "dot_4x8packed_",
-        "dot_acc_sat",
-    ];
-    PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        && (!name.starts_with("__") || is_compiler_name(&name[2..]))
+/// Whether a function that the tables lack may be some compiler's own, and so is left to the driver.
+pub(crate) fn is_vendor_function(name: &str) -> bool {
+    const FAMILIES: &str = "amd_ intel_ arm_ qcom_ img_ viv_ dot_4x8packed_ dot_acc_sat clock_read_ \
+        __builtin_ __nv __amd __ocml_ __ockl_ __sync_ __atomic_ __c11_ __opencl_ __spirv_ __intel_";
+    FAMILIES.split(' ').any(|family| name.starts_with(family))
 }
 
-/// Programs and typos start with two underscores too, so only known families pass.
-fn is_compiler_name(name: &str) -> bool {
-    const FAMILIES: &str = "builtin_ nv nvvm_ amd ocml_ ockl_ asm sync_ atomic_ c11_ opencl_ \
-        spirv_ intel_ clc_ pocl_ hsail_ llvm_";
-    FAMILIES.split(' ').any(|family| name.starts_with(family))
+/// The same for a constant.
+pub(crate) fn is_vendor_constant(name: &str) -> bool {
+    name.starts_with("CLK_")
+        && ["_INTEL", "_ARM", "_QCOM", "_IMG", "_EXT"]
+            .iter()
+            .any(|it| name.contains(it))
+}
+
+/// The same for a type.
+pub(crate) fn is_vendor_type(name: &str) -> bool {
+    (name.starts_with("intel_") || name.starts_with("qcom_")) && name.ends_with("_t")
 }

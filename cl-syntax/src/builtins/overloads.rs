@@ -105,6 +105,14 @@ pub(crate) fn function(name: &str, dialect: &Dialect) -> Option<Function> {
 }
 
 impl Function {
+    /// Whether it has a single signature, of `count` values.
+    pub(crate) fn is_plain(&self, count: usize) -> bool {
+        let [Overload { parameters, .. }] = &self.overloads[..] else {
+            return false;
+        };
+        parameters.len() == count && parameters.iter().all(|it| matches!(it, Shape::Value(_)))
+    }
+
     fn add(&mut self, types: &str, signatures: &str, dialect: &Dialect) {
         let (elements, widths) = range_of_t(types);
         let mut templates = Vec::new();

@@ -98,16 +98,11 @@ pub(super) const CORE: &[Row] = &[
     ("async_work_group_copy_2D2D async_work_group_copy_3D3D", "", "event_t(...)"),
     ("wait_group_events", "", "void(int,writable event_t*)"),
     ("prefetch", "all", "void(global const T*,size_t)"),
-    // Atomics on plain integers.
-    ("atomic_add atomic_sub atomic_min atomic_max atomic_and atomic_or atomic_xor atomic_xchg",
-      "int uint 1", "T(global local volatile T*,T)"),
-    ("atomic_xchg", "float 1", "T(global local volatile T*,T)"),
-    ("atomic_inc atomic_dec", "int uint 1", "T(global local volatile T*)"),
-    ("atomic_cmpxchg", "int uint 1", "T(global local volatile T*,T,T)"),
-    ("atom_add atom_sub atom_min atom_max atom_and atom_or atom_xor atom_xchg",
-      ATOMIC_INTS, "T(global local volatile T*,T)"),
-    ("atom_inc atom_dec", ATOMIC_INTS, "T(global local volatile T*)"),
-    ("atom_cmpxchg", ATOMIC_INTS, "T(global local volatile T*,T,T)"),
+    // Atomics on plain integers. NVIDIA has the 64-bit ones under both names.
+    ("{atomic,atom}_{add,sub,min,max,and,or,xor,xchg}", ATOMIC_INTS, "T(global local volatile T*,T)"),
+    ("{atomic,atom}_xchg", "float 1", "T(global local volatile T*,T)"),
+    ("{atomic,atom}_{inc,dec}", ATOMIC_INTS, "T(global local volatile T*)"),
+    ("{atomic,atom}_cmpxchg", ATOMIC_INTS, "T(global local volatile T*,T,T)"),
     ("printf", "", "int(readable const char*,...)"),
     // Questions about images.
     ("get_image_width get_image_channel_data_type get_image_channel_order get_image_num_mip_levels",

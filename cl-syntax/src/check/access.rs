@@ -1,6 +1,6 @@
 //! Places: subscripts, members, swizzles, `*` and `&`, and whether they can be written.
 
-use super::Checker;
+use super::{Checker, Written};
 use crate::diagnostic::DiagnosticKind;
 use crate::span::Span;
 use crate::symbol::Symbol;
@@ -69,7 +69,22 @@ impl Checker<'_> {
         }
     }
 
+    /// To Clang a vector literal is a compound literal, which can be written and has an address.
+    pub(super) fn materialize(&mut self, id: ExprId) -> ExprId {
+        let Expr {
+            kind: ExprKind::VectorLiteral(_),
+            ty,
+            span,
+            ..
+        } = self.unit[id]
+        else {
+            return id;
+        };
+        self.compound_literal(ty, Written::Expr(id), span)
+    }
+
     pub(crate) fn address_of(&mut self, place: ExprId, span: Span) -> ExprId {
+        let place = self.materialize(place);
         let ty = self.ty(place);
         match self.unit[place].kind {
             _ if ty.is_opaque() && ty.qualifiers.space.is_none() => {

@@ -227,6 +227,8 @@ impl Checker<'_> {
         }
         let overload = match self.exact_overload(&function.overloads, &arguments) {
             Some(overload) => overload,
+            // With nothing to choose between, arguments convert as they do in any call.
+            None if function.is_plain(arguments.len()) => &function.overloads[0],
             None => match self.choose(&Vec::from_iter(&function.overloads), &arguments) {
                 Choice::One(index) => &function.overloads[index],
                 Choice::Open(result) => return self.unresolved(name.text, arguments, result, span),

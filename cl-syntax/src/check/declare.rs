@@ -119,7 +119,10 @@ impl Checker<'_> {
         let (name, span) = (decl.name, decl.span);
         let id = self.unit.add(decl);
         if name != Symbol::EMPTY {
-            if let Some(previous) = self.names.get_here(name) {
+            // After an unknown type's name, as in `retrun x`, this may be no declaration at all.
+            let is_doubtful =
+                matches!(self.unit[id].ty.kind, TypeKind::Opaque(ty) if self.excused.contains(&ty));
+            if let Some(previous) = self.names.get_here(name).filter(|_| !is_doubtful) {
                 self.redeclared(name, span, self.unit[previous].span, "declared");
                 // Which of the two later code means is anyone's guess.
                 if self.unit[id].function().is_none() {

@@ -140,7 +140,12 @@ impl Checker<'_> {
                 format!("`{name}` is not a type"),
             );
         }
-        if is_declared || builtins::is_vendor_name(&name) || !self.excused.insert(token.text) {
+        let is_vendors = match role {
+            Role::Function => builtins::is_vendor_function(&name),
+            Role::Type => builtins::is_vendor_type(&name),
+            Role::Value | Role::Qualifier => false,
+        };
+        if is_declared || is_vendors || !self.excused.insert(token.text) {
             return;
         }
         let help = self.suggest(&name, role);
@@ -259,7 +264,7 @@ impl Checker<'_> {
             let text = self.unit.symbols.intern(&format!("\"{function}\""));
             return self.string(&[Token { text, ..token }]);
         }
-        if builtins::is_vendor_name(&self.unit[name]) {
+        if builtins::is_vendor_constant(&self.unit[name]) {
             let value = crate::tree::Constant::Unknown;
             return self.value(
                 ExprKind::BuiltinConstant { name, value },

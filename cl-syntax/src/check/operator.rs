@@ -85,6 +85,7 @@ impl Checker<'_> {
         prefix: bool,
         span: Span,
     ) -> ExprId {
+        let place = self.materialize(place);
         let ty = self.ty(place);
         if !self.check_writable(place) {
             return self.opaque(Vec::new(), span);
@@ -274,6 +275,7 @@ impl Checker<'_> {
         value: ExprId,
         at: Span,
     ) -> ExprId {
+        let place = self.materialize(place);
         let (ty, value) = (self.ty(place), self.load(value));
         let span = self.unit.sources.join(self.span(place), self.span(value));
         if !self.check_writable(place) {

@@ -142,6 +142,9 @@ impl Parser<'_, '_> {
                     continue;
                 }
                 Some(Keyword::StaticAssert) => break,
+                // As in `int half = 1`: the declarator's error names the keyword.
+                Some(_) if words.count > 0 && self.peek_at(1).is(Kind::Eq) => break,
+                Some(Keyword::Half) if words.count > 0 => break,
                 Some(keyword) if keyword.starts_declaration() || keyword == Keyword::Extension => {
                     keyword
                 }

@@ -32,9 +32,10 @@ fn malformed(span: Span, message: impl Into<String>) -> Box<Problem> {
 
 impl Preprocessor<'_, '_> {
     pub(super) fn condition(&mut self, directive: Token, tokens: &[Token]) -> bool {
-        self.used_device_value = false;
+        (self.used_device_value, self.device_tests) = (false, 0);
         let terms = self.isolated(tokens, Self::terms);
-        let is_open = self.used_device_value;
+        // No single macro may decide `defined(A) && defined(B)`.
+        let is_open = self.used_device_value || self.device_tests > 1;
         let end = Token {
             kind: Kind::End,
             ..*tokens.last().unwrap_or(&directive)

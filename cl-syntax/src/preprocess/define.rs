@@ -224,6 +224,7 @@ impl Preprocessor<'_, '_> {
             return true;
         }
         if self.is_up_to_device(name) {
+            self.device_tests += 1;
             self.ask(Question::Defined(self.files.symbols[name].to_owned()));
         }
         self.slot(name).definition.is_some() || self.builtin_constant(name).is_some()

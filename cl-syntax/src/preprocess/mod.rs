@@ -92,6 +92,8 @@ struct Preprocessor<'a, 'f> {
     opaque_constants: Vec<Symbol>,
     /// The `#if` being expanded has used the value of a device's macro.
     used_device_value: bool,
+    /// How many device macros it has tested with `defined`.
+    device_tests: usize,
     /// Nested macro arguments.
     depth: usize,
     made_bytes: usize,
@@ -127,6 +129,7 @@ pub(crate) fn preprocess(
         included_once: HashSet::new(),
         asked: HashSet::new(),
         used_device_value: false,
+        device_tests: 0,
         depth: 0,
         made_bytes: 0,
         counter: 0,

@@ -1,0 +1,166 @@
+//! Unknown devices and opaque names: nothing that may be valid is rejected, and typos still are.
+
+use cl_syntax::{Device, DiagnosticKind, Input, Target, Version};
+
+use crate::{accept, known, reject, unknown};
+
+/// Each is valid on some devices only.
+const CONDITIONAL: &[&str] = &[
+    "#ifndef cl_khr_fp16\n#error needs half\n#endif",
+    "#ifdef cl_khr_fp64\n#error no doubles, please\n#endif",
+    "#if __OPENCL_VERSION__ < 200\n#error too old\n#endif",
+    "#if __NV_CL_C_VERSION >= 120\n#define WARP 32\n#endif\nconstant int w = WARP;",
+    "#ifdef __APPLE__\ntypedef int A;\n#endif\n#ifdef cl_amd_printf\ntypedef int B;\n#endif\nA f(B b);",
+    "#if defined(cl_a) && defined(cl_b)\ntypedef int T;\n#endif\nT f(void);",
+    "#ifdef cl_a\n#ifdef cl_b\ntypedef int T;\n#endif\n#endif\nT f(void);",
+    "#ifndef __APPLE__\n#include \"missing.h\"\n#endif",
+    "typedef char narrow[sizeof(size_t) == 4 ? 1 : -1];",
+    "uint f(void) { return min(get_global_id(0), 4u); }",
+    "float4 f(float4 v) { return v * 0.5 + sqrt(2); }",
+    "float f(float* p); float g(global float* p) { return f(p); }",
+];
+
+#[test]
+fn what_some_device_accepts_is_left_to_run_time() {
+    for text in CONDITIONAL {
+        accept(&unknown(text));
+        assert!(!crate::run(&known(text)).diagnostics.is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn a_typo_beside_it_is_still_reported() {
+    for text in CONDITIONAL {
+        let error = reject(&unknown(&format!(
+            "{text}\nint last(int count) {{ return cuont; }}"
+        )));
+        assert_eq!(
+            error.kind,
+            DiagnosticKind::UnknownName {
+                name: "cuont".into()
+            },
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn what_fails_on_every_device_is_reported() {
+    reject(&unknown(
+        "#ifdef cl_khr_fp64\nconstant int a = x;\n#else\nconstant int a = y;\n#endif",
+    ));
+    reject(&unknown("#ifndef TILE\n#error define TILE\n#endif"));
+    reject(&unknown(
+        "#ifndef __OPENCL_VERSION__\ntypedef int T;\n#endif\nT f(void);",
+    ));
+    reject(&unknown(
+        "double f(double2 d, float4 v) { return (v * d.x).x; }",
+    ));
+}
+
+#[test]
+fn a_known_device_is_the_authority() {
+    let on = |text: &str, change: fn(&mut Device)| {
+        let (mut input, mut device) = (unknown(text), Device::default());
+        change(&mut device);
+        input.target = Target::Device(device);
+        input
+    };
+    assert_eq!(
+        reject(&on("double a(double b);", |_| {})).kind,
+        DiagnosticKind::Unsupported
+    );
+    assert_eq!(
+        reject(&on("void f(void) { half h; }", |_| {})).kind,
+        DiagnosticKind::Unsupported
+    );
+    accept(&on(
+        "_Static_assert(sizeof(1.0) == 4 && sizeof(size_t) == 4, \"\");",
+        |it| it.address_bits = 32,
+    ));
+    let flags =
+        "#if __IMAGE_SUPPORT__ || __ENDIAN_LITTLE__ || !__FAST_RELAXED_MATH__\n#error\n#endif";
+    accept(&on(flags, |it| {
+        (it.image_support, it.little_endian, it.fast_relaxed_math) = (false, false, true)
+    }));
+
+    let generic = "void f(global int* g) { int* p = g; }";
+    let mut input = on(generic, |it| it.version = Version::V3_0);
+    input.standard = Some(Version::V3_0);
+    assert_eq!(reject(&input).kind, DiagnosticKind::AddressSpace);
+    input.target = on("", |it| {
+        it.features.push("__opencl_c_generic_address_space".into())
+    })
+    .target;
+    accept(&input);
+}
+
+#[test]
+fn a_signature_that_varies_says_so() {
+    let program = accept(&unknown(
+        "#ifdef cl_khr_fp64\ntypedef double real;\nkernel void sometimes(int n) {}\n#else\ntypedef float real;\n#endif\n\
+         typedef struct { size_t n; } Sized;\n\
+         kernel void varies(global real* p) {}\n\
+         kernel void sized(global Sized* p) {}\n\
+         kernel void fixed(global float* p) { real r = 1; }",
+    ));
+    let flags = program
+        .kernels
+        .iter()
+        .map(|it| (&*it.name, it.depends_on_device));
+    assert_eq!(
+        Vec::from_iter(flags),
+        [
+            ("sometimes", true),
+            ("varies", true),
+            ("sized", true),
+            ("fixed", false)
+        ]
+    );
+}
+
+fn with_opaque(statements: &str, structs: bool) -> Input {
+    let mut input = unknown(&format!(
+        "kernel void k(T by, global T* out, global const T* in) {{\n{statements}\n}}"
+    ));
+    input.opaque.types.push("T".into());
+    input.opaque.constants.push("N".into());
+    input.opaque.structs = structs;
+    input
+}
+
+#[test]
+fn anything_may_be_done_with_opaque_names() {
+    let statements = [
+        "out[0] = max(in[0] * by, (T)(1, 2)) + in[1].a.b[2].xyz; out->n++; int i = by; out[by] = -by;",
+        "T a[N] = {1, {2}}, b = {.x = 1}; local T tile[N * 2]; struct T c; float d[sizeof(T)];",
+        "if (by) atomic_add(&out->n, 1); float4 v = (float4)(by, 1); switch (by) { case N: case N + 1: ; }",
+        "#if N > 4\nint big;\n#else\n#error small\n#endif\nbig = vload4(N, in).x;",
+        "#define CAT(a, b) a##b\n#define VEC(n) CAT(float, n)\nVEC(N) v = (VEC(N))(0);",
+    ];
+    for statements in statements {
+        accept(&with_opaque(statements, false));
+    }
+}
+
+#[test]
+fn opaque_structs_may_bring_more_types() {
+    let statements = "Inner a = in->inner; Inner* p = &a; global Inner* q = (global Inner*)out;\n\
+                      struct Inner b = (Inner){1}; int n = sizeof(Inner);";
+    accept(&with_opaque(statements, true));
+    reject(&with_opaque("Inner a;", false));
+    reject(&with_opaque("out[0] = typo;", true));
+}
+
+#[test]
+fn an_opaque_slice_is_still_read_only() {
+    for statements in ["in[0] = by;", "in->position.x += 1;", "in[0].items[1] = 0;"] {
+        let kind = reject(&with_opaque(statements, true)).kind;
+        assert_eq!(
+            kind,
+            DiagnosticKind::WriteThroughConst {
+                name: Some("in".into())
+            }
+        );
+    }
+}
