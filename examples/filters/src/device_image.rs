@@ -1,11 +1,12 @@
 //! An image in device memory.
 
-use cl_runtime::bytemuck::{self, Pod};
 use cl_runtime::{Buffer, Context, Queue, Slice, Uint4};
-use image::{ColorType, DynamicImage, ImageBuffer, Pixel};
+use image::DynamicImage;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::host;
 use crate::layout::Layout;
+use crate::shape::{Rect, Shape};
 
 /// An image in device memory, with rows padded as its [`Layout`] says.
 ///
@@ -27,37 +28,48 @@ impl DeviceImage {
 
     /// Copies an image to the device.
     pub fn upload(ctx: &Context, image: &DynamicImage) -> Result<Self> {
-        let layout = Layout::of(image)?;
-        let row_bytes = layout.row_samples() * layout.sample_bytes();
-        let mut blocks = vec![Uint4::default(); block_count(layout)];
-        let padded: &mut [u8] = bytemuck::cast_slice_mut(&mut blocks);
-        let rows = image.as_bytes().chunks_exact(row_bytes);
-        for (to, from) in padded.chunks_exact_mut(layout.pitch_bytes()).zip(rows) {
-            to[..row_bytes].copy_from_slice(from);
-        }
-        Ok(Self {
-            layout,
-            blocks: Buffer::from_slice(ctx, &blocks)?,
-        })
+        let mut uploaded = Self::zeroed(ctx, Layout::of(image)?)?;
+        uploaded.write(ctx.queue(), image, &Shape::of(image).all())?;
+        Ok(uploaded)
     }
 
     /// Waits for the filters that write this image, and copies it to the host.
     pub fn download(&self, queue: &Queue) -> Result<DynamicImage> {
+        let shape = Shape::from(self.layout);
+        let mut image = host::blank(shape)?;
+        self.read(queue, 0, &mut image, &shape.all())?;
+        Ok(image)
+    }
+
+    /// Fills this image from `rect` of `image`, which is of its size and colour type.
+    pub(crate) fn write(&mut self, queue: &Queue, image: &DynamicImage, rect: &Rect) -> Result<()> {
+        let (start, pitch, row_bytes) = placement(image, rect);
+        let mut blocks = vec![Uint4::default(); block_count(self.layout)];
+        let padded: &mut [u8] = bytemuck::cast_slice_mut(&mut blocks);
+        let rows = image.as_bytes()[start..].chunks(pitch);
+        for (to, from) in padded.chunks_exact_mut(self.layout.pitch_bytes()).zip(rows) {
+            to[..row_bytes].copy_from_slice(&from[..row_bytes]);
+        }
+        Ok(queue.write(&mut self.blocks, &blocks)?)
+    }
+
+    /// Fills `rect` of `image` from the rows that start at `first_row`.
+    pub(crate) fn read(
+        &self,
+        queue: &Queue,
+        first_row: u32,
+        image: &mut DynamicImage,
+        rect: &Rect,
+    ) -> Result<()> {
+        let (start, pitch, row_bytes) = placement(image, rect);
         let blocks = queue.read(&self.blocks)?;
-        let layout = self.layout;
-        Ok(match layout.color() {
-            ColorType::L8 => DynamicImage::ImageLuma8(unpad(&blocks, layout)),
-            ColorType::La8 => DynamicImage::ImageLumaA8(unpad(&blocks, layout)),
-            ColorType::Rgb8 => DynamicImage::ImageRgb8(unpad(&blocks, layout)),
-            ColorType::Rgba8 => DynamicImage::ImageRgba8(unpad(&blocks, layout)),
-            ColorType::L16 => DynamicImage::ImageLuma16(unpad(&blocks, layout)),
-            ColorType::La16 => DynamicImage::ImageLumaA16(unpad(&blocks, layout)),
-            ColorType::Rgb16 => DynamicImage::ImageRgb16(unpad(&blocks, layout)),
-            ColorType::Rgba16 => DynamicImage::ImageRgba16(unpad(&blocks, layout)),
-            ColorType::Rgb32F => DynamicImage::ImageRgb32F(unpad(&blocks, layout)),
-            ColorType::Rgba32F => DynamicImage::ImageRgba32F(unpad(&blocks, layout)),
-            other => return Err(Error::Image(format!("{other:?} images are not supported"))),
-        })
+        let padded: &[u8] = bytemuck::cast_slice(&blocks);
+        let rows = padded.chunks_exact(self.layout.pitch_bytes());
+        let rows = rows.skip(first_row as usize).take(rect.y.len());
+        for (to, from) in host::bytes_mut(image)?[start..].chunks_mut(pitch).zip(rows) {
+            to[..row_bytes].copy_from_slice(&from[..row_bytes]);
+        }
+        Ok(())
     }
 
     /// The size and the colour type.
@@ -80,15 +92,10 @@ fn block_count(layout: Layout) -> usize {
     layout.pitch_bytes() / size_of::<Uint4>() * layout.height() as usize
 }
 
-fn unpad<P>(blocks: &[Uint4], layout: Layout) -> ImageBuffer<P, Vec<P::Subpixel>>
-where
-    P: Pixel<Subpixel: Pod>,
-{
-    let mut image = ImageBuffer::<P, _>::new(layout.width(), layout.height());
-    let padded: &[P::Subpixel] = bytemuck::cast_slice(blocks);
-    let rows = padded.chunks_exact(layout.pitch_bytes() / layout.sample_bytes());
-    for (to, from) in image.chunks_exact_mut(layout.row_samples()).zip(rows) {
-        to.copy_from_slice(&from[..to.len()]);
-    }
-    image
+/// Where `rect` starts in the bytes of `image`, how far apart its rows are, and how long.
+fn placement(image: &DynamicImage, rect: &Rect) -> (usize, usize, usize) {
+    let pixel = usize::from(image.color().bytes_per_pixel());
+    let pitch = image.width() as usize * pixel;
+    let start = rect.y.start as usize * pitch + rect.x.start as usize * pixel;
+    (start, pitch, rect.x.len() * pixel)
 }

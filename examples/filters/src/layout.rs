@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 pub(crate) const CHUNK: usize = 16;
 
 /// Rows are padded to a multiple of this many samples, so that an odd width needs no slow path.
-const ROW_ALIGNMENT: u64 = 64;
+pub(crate) const ROW_ALIGNMENT: u64 = 64;
 
 /// Kernels round the height up to a multiple of this, and must still be able to index with `int`.
 const STRIP_ROWS: u64 = 4;
@@ -92,6 +92,11 @@ impl Layout {
     /// The chunks in a row, with the padding.
     pub(crate) fn pitch_chunks(self) -> usize {
         self.padded_samples() as usize / CHUNK
+    }
+
+    /// The width and the height, as kernels take them.
+    pub(crate) fn size(self) -> (i32, i32) {
+        (self.width as i32, self.height as i32)
     }
 
     /// The width, the height and the pitch in chunks, as kernels take them.

@@ -1,27 +1,35 @@
-//! The weights of a Gaussian of any width, in bounded time and memory.
+//! The weights of a blur of any width, in bounded time and memory.
 
 use crate::layout::Layout;
 
-/// A Gaussian curve, cut off at ⌈3σ⌉.
+/// A Gaussian curve, cut off at some distance from its centre.
 #[derive(Clone, Copy)]
-pub(super) struct Bell {
+pub(super) struct Curve {
     sigma: f64,
+    reach: f64,
 }
 
 /// One axis's weights, from the centre outwards. Mirrored, they add up to one.
 pub(super) struct Weights(Vec<f32>);
 
-impl Bell {
-    pub(super) fn new(sigma: f64) -> Self {
+impl Curve {
+    pub(super) fn bell(sigma: f64) -> Self {
         // No image can tell wider curves apart, and 3σ stays finite.
+        let sigma = sigma.min(1e100);
+        let reach = (3.0 * sigma).ceil();
+        Self { sigma, reach }
+    }
+
+    pub(super) fn flat(radius: u32) -> Self {
         Self {
-            sigma: sigma.min(1e100),
+            sigma: f64::INFINITY,
+            reach: radius.into(),
         }
     }
 
     /// The radius, or `usize::MAX` if it is larger.
     pub(super) fn radius(self) -> usize {
-        self.reach() as usize
+        self.reach as usize
     }
 
     /// The weights for the rows and for the columns of an image.
@@ -45,10 +53,6 @@ impl Bell {
         Weights(heights.iter().map(|height| flush(height / total)).collect())
     }
 
-    fn reach(self) -> f64 {
-        (3.0 * self.sigma).ceil()
-    }
-
     fn height(self, tap: f64) -> f64 {
         (-0.5 * (tap / self.sigma).powi(2)).exp()
     }
@@ -56,7 +60,7 @@ impl Bell {
     /// The sum of the heights from the tap `first` to the radius. Where there are very many, the
     /// curve is so smooth that the middle one of a run stands for all of it.
     fn sum_from(self, first: f64) -> f64 {
-        let taps = self.reach() - first + 1.0;
+        let taps = self.reach - first + 1.0;
         let runs = taps.min(65_536.0);
         let run = taps / runs;
         let middle = |i: u32| first - 0.5 + (f64::from(i) + 0.5) * run;
@@ -100,7 +104,7 @@ mod tests {
 
     #[test]
     fn the_radius_is_three_sigma_rounded_up() {
-        let radii = [0.0, 5e-324, 0.6, 1.0, 3.0, 3.01, f64::MAX].map(|s| Bell::new(s).radius());
+        let radii = [0.0, 5e-324, 0.6, 1.0, 3.0, 3.01, f64::MAX].map(|s| Curve::bell(s).radius());
         assert_eq!(radii, [0, 1, 2, 3, 9, 10, usize::MAX]);
     }
 
@@ -108,7 +112,7 @@ mod tests {
     fn weights_add_up_to_one() {
         for sigma in [5e-324, 0.07, 0.6, 40.0, 1e4, 1e30, f64::MAX] {
             for limit in [0, 1, 7, 1000] {
-                let taps = Bell::new(sigma).weights(limit).mirrored(0);
+                let taps = Curve::bell(sigma).weights(limit).mirrored(0);
                 let sum: f64 = taps.into_iter().map(f64::from).sum();
                 assert!(
                     (sum - 1.0).abs() < 1e-7,
@@ -120,7 +124,7 @@ mod tests {
 
     #[test]
     fn a_long_tail_is_summed_accurately() {
-        let bell = Bell::new(1e5);
+        let bell = Curve::bell(1e5);
         let exact: f64 = (10..=300_000).map(|tap| bell.height(tap.into())).sum();
         assert!((bell.sum_from(10.0) / exact - 1.0).abs() < 1e-9);
     }

@@ -3,13 +3,13 @@
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
-use super::weights::{Bell, need_compensation};
+use super::weights::{Curve, need_compensation};
 use crate::layout::{CHUNK, Layout};
 
 // SAFETY: `requires` cannot see the defines. `Bands` sizes the lines by the layout that gives the
 // defines, and its caller checks that both images have that layout.
 #[cl_kernel(
-    file = "src/gaussian/cpu.cl",
+    file = "src/blur/cpu.cl",
     define(CHANNELS = 4, SAMPLE_BYTES = 1, COMPENSATED = 0),
     unsafe(unchecked),
     requires(
@@ -45,8 +45,8 @@ pub(super) struct Bands {
 }
 
 impl Bands {
-    pub(super) fn new(ctx: &Context, layout: Layout, bell: Bell) -> Result<Self> {
-        let (x, y) = bell.weights_for(layout);
+    pub(super) fn new(ctx: &Context, layout: Layout, curve: Curve) -> Result<Self> {
+        let (x, y) = curve.weights_for(layout);
         let compensated = i32::from(need_compensation(layout, &x, &y));
         let options = layout.build_options().define("COMPENSATED", compensated);
         let threads = ctx.device().compute_units();

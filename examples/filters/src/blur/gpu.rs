@@ -3,13 +3,13 @@
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
-use super::weights::{Bell, Weights, need_compensation};
+use super::weights::{Curve, Weights, need_compensation};
 use crate::layout::{CHUNK, Layout};
 
 // SAFETY: `requires` cannot see the defines. `Tiles` derives them, the weights and the range from
 // one layout, and its caller checks that both images have that layout.
 #[cl_kernel(
-    file = "src/gaussian/gpu.cl",
+    file = "src/blur/gpu.cl",
     define(CHANNELS = 4, SAMPLE_BYTES = 1, RADIUS = 2, TILE_CHUNKS = 64, TILE_ROWS = 6, COMPENSATED = 0),
     unsafe(unchecked),
     requires(src.len() == dst.len())
@@ -25,7 +25,7 @@ fn blur_tiles(
 
 // SAFETY: as for `blur_tiles`, with `TwoPasses`.
 #[cl_kernel(
-    file = "src/gaussian/gpu.cl",
+    file = "src/blur/gpu.cl",
     define(CHANNELS = 4, SAMPLE_BYTES = 1, RADIUS = 1, TILE_CHUNKS = 64, TILE_ROWS = 1, COMPENSATED = 0),
     unsafe(unchecked),
     requires(
@@ -44,7 +44,7 @@ fn blur_down(
 
 // SAFETY: as for `blur_tiles`, with `TwoPasses`.
 #[cl_kernel(
-    file = "src/gaussian/gpu.cl",
+    file = "src/blur/gpu.cl",
     define(CHANNELS = 4, SAMPLE_BYTES = 1, RADIUS = 1, TILE_CHUNKS = 64, TILE_ROWS = 1, COMPENSATED = 0),
     unsafe(unchecked),
     requires(
@@ -81,8 +81,8 @@ impl Tiles {
     /// Beyond this, the unrolled code and the overlap of the tiles cost more than a second pass.
     pub(super) const MAX_RADIUS: usize = 24;
 
-    pub(super) fn new(ctx: &Context, layout: Layout, bell: Bell) -> Result<Self> {
-        let weights = bell.weights(Self::MAX_RADIUS);
+    pub(super) fn new(ctx: &Context, layout: Layout, curve: Curve) -> Result<Self> {
+        let weights = curve.weights(Self::MAX_RADIUS);
         let halo = (weights.radius() * layout.channels()).div_ceil(CHUNK);
         // Tall tiles load fewer rows twice. Wide ones, of 32 KiB, lose less to a large halo.
         let wide = halo > 2 && ctx.device().local_memory() > 32 << 10;
@@ -134,8 +134,8 @@ struct Taps {
 }
 
 impl TwoPasses {
-    pub(super) fn new(ctx: &Context, layout: Layout, bell: Bell) -> Result<Self> {
-        let (x, y) = bell.weights_for(layout);
+    pub(super) fn new(ctx: &Context, layout: Layout, curve: Curve) -> Result<Self> {
+        let (x, y) = curve.weights_for(layout);
         let compensated = i32::from(need_compensation(layout, &x, &y));
         let options = layout.build_options().define("COMPENSATED", compensated);
         let upload = |weights: Weights| -> Result<Taps> {

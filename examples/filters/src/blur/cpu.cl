@@ -1,4 +1,4 @@
-// The Gaussian blur, shaped for a CPU: a few long work-items that use vector registers by hand.
+// A separable blur, shaped for a CPU: a few long work-items that use vector registers by hand.
 //
 // A row is a flat run of samples, so one sample's neighbour in the next pixel is CHANNELS away.
 // A "chunk" is 16 samples. Rows are `pitch` chunks apart, and `pitch` is a multiple of STEP.

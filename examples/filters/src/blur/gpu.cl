@@ -1,4 +1,4 @@
-// The Gaussian blur, shaped for a GPU: many small work-items and 16-byte memory accesses.
+// A separable blur, shaped for a GPU: many small work-items and 16-byte memory accesses.
 //
 // A row is a flat run of samples, so one sample's neighbour in the next pixel is CHANNELS away.
 // A work-item handles a "chunk" of 16 samples, in several rows. Rows are `pitch` chunks apart.

@@ -1,0 +1,153 @@
+//! Histogram equalisation.
+
+use std::sync::Arc;
+
+use cl_runtime::{Buffer, NdRange, Queue, Slice, Uint4};
+
+use crate::device_image::DeviceImage;
+use crate::error::{Error, Result};
+use crate::filter::{Filter, Needs, Reach, Stage, Survey, Target};
+use crate::kernel::{each_pixel, options, stage};
+use crate::layout::Layout;
+use crate::shape::Shape;
+
+// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
+#[cl_runtime::cl_program(
+    file = "src/kernel/image.cl",
+    file = "src/kernel/lanes.cl",
+    file = "src/equalize/equalize.cl",
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
+    unsafe(unchecked)
+)]
+mod kernels {
+    use cl_runtime::prelude::*;
+
+    #[cl_kernel]
+    pub(super) fn count_levels(src: &[Uint4], counts: &mut [u32], width: i32, height: i32);
+
+    #[cl_kernel]
+    pub(super) fn make_table(counts: &[u32], table: &mut [u16]);
+
+    #[cl_kernel]
+    pub(super) fn look_up(src: &[Uint4], dst: &mut [Uint4], table: &[u16], width: i32, height: i32);
+}
+
+/// Spreads the levels of each colour so that all are about as common, as OpenCV's `equalizeHist`
+/// does for grey.
+///
+/// Alpha stays as it is, and wholly transparent pixels are not counted. Floats are taken as 65,536
+/// levels from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Equalize;
+
+impl Equalize {
+    /// The filter.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+impl Filter for Equalize {
+    fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
+        let mut histogram = Histogram::new(target, layout)?;
+        let look_up = kernels::LookUp::with_options(target.context(), &options(target, layout))?;
+        let (range, (width, height)) = (each_pixel(target, layout), layout.size());
+        Ok(stage(layout, layout, move |queue, src, dst| {
+            queue.fill(&mut histogram.counts, 0)?;
+            histogram.add(queue, src, layout)?;
+            histogram.make_table(queue)?;
+            look_up.launch(queue, range, src, dst, &histogram.table, width, height)
+        }))
+    }
+
+    fn reach(&self) -> Reach<'_> {
+        Reach(Needs::Survey(self))
+    }
+}
+
+impl Survey for Equalize {
+    fn survey(
+        &self,
+        target: &Target,
+        input: Shape,
+        strips: &mut dyn Iterator<Item = Result<DeviceImage>>,
+    ) -> Result<Box<dyn Filter>> {
+        if input.width.checked_mul(input.height).is_none() {
+            return Err(Error::Image(format!(
+                "a {input} image has too many pixels to equalize: scale it to under 2^32 first"
+            )));
+        }
+        let queue = target.context().queue();
+        let mut histogram = Histogram::new(target, Layout::new(1, 1, input.color)?)?;
+        for strip in strips {
+            let strip = strip?;
+            histogram.add(queue, strip.blocks(), strip.layout())?;
+        }
+        histogram.make_table(queue)?;
+        Ok(Box::new(Table(Arc::new(histogram.table))))
+    }
+}
+
+struct Histogram {
+    count: kernels::CountLevels,
+    make_table: kernels::MakeTable,
+    groups: usize,
+    colours: usize,
+    counts: Buffer<u32>,
+    table: Buffer<u16>,
+}
+
+impl Histogram {
+    const GROUP: usize = 64;
+
+    fn new(target: &Target, layout: Layout) -> Result<Self> {
+        let (ctx, options) = (target.context(), options(target, layout));
+        let colours = if layout.color().has_color() { 3 } else { 1 };
+        let bins = if layout.sample_bytes() == 1 {
+            256
+        } else {
+            65_536
+        };
+        Ok(Self {
+            count: kernels::CountLevels::with_options(ctx, &options)?,
+            make_table: kernels::MakeTable::with_options(ctx, &options)?,
+            groups: 16 * ctx.device().compute_units(),
+            colours,
+            counts: Buffer::zeroed(ctx, colours * bins)?,
+            table: Buffer::zeroed(ctx, colours * bins)?,
+        })
+    }
+
+    fn add(&mut self, queue: &Queue, src: &Slice<Uint4>, layout: Layout) -> cl_runtime::Result<()> {
+        let range = NdRange::new(self.groups * Self::GROUP).local(Self::GROUP);
+        let (width, height) = layout.size();
+        self.count
+            .launch(queue, range, src, &mut self.counts, width, height)
+    }
+
+    fn make_table(&mut self, queue: &Queue) -> cl_runtime::Result<()> {
+        let range = NdRange::new(self.colours).local(1);
+        self.make_table
+            .launch(queue, range, &self.counts, &mut self.table)
+    }
+}
+
+/// The second step for an image in strips.
+#[derive(Debug)]
+struct Table(Arc<Buffer<u16>>);
+
+impl Filter for Table {
+    fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
+        let look_up = kernels::LookUp::with_options(target.context(), &options(target, layout))?;
+        let (range, (width, height)) = (each_pixel(target, layout), layout.size());
+        let table = Arc::clone(&self.0);
+        Ok(stage(layout, layout, move |queue, src, dst| {
+            look_up.launch(queue, range, src, dst, &table, width, height)
+        }))
+    }
+
+    fn reach(&self) -> Reach<'_> {
+        Reach::rows(0)
+    }
+}

@@ -1,0 +1,63 @@
+// Samples and pixels of an image of any colour type.
+//
+// A row is a flat run of samples, so one sample's neighbour in the next pixel is CHANNELS away.
+//
+// Defines:
+//   CHANNELS        samples in a pixel, 1 to 4
+//   SAMPLE_BYTES    1 (uchar), 2 (ushort) or 4 (float)
+
+#if SAMPLE_BYTES == 1
+#define SAMPLE uchar
+#define WHITE 255.0f
+#elif SAMPLE_BYTES == 2
+#define SAMPLE ushort
+#define WHITE 65535.0f
+#else
+#define SAMPLE float
+#define WHITE 1.0f
+#endif
+
+#define HAS_ALPHA (CHANNELS % 2 == 0)
+#define COLOURS (CHANNELS - HAS_ALPHA)
+
+// Floats from 2^23 to 2^24 are whole numbers, stored in their low bits. So adding 2^23 rounds to
+// nearest, several times as fast as a conversion does.
+#define TWO_23 8388608.0f
+
+// The samples from the start of one row to the start of the next.
+int pitch_of(int width) {
+    return (width * CHANNELS + 63) / 64 * 64;
+}
+
+// Images are stored as 16-byte blocks, whatever their samples are.
+#define SAMPLES_IN(image) ((global const SAMPLE*)(image))
+#define SAMPLES_OUT(image) ((global SAMPLE*)(image))
+
+// Rounds to nearest and saturates. Floats stay as they are.
+SAMPLE to_sample(float v) {
+#if SAMPLE_BYTES == 4
+    return v;
+#else
+    v = v > 0.0f ? v : 0.0f;
+    return (SAMPLE)as_uint((v < WHITE ? v : WHITE) + TWO_23);
+#endif
+}
+
+// A pixel as red, green, blue and alpha. Grey fills all three colours, and no alpha is opaque.
+float4 load_pixel(global const uint4* image, int width, int x, int y) {
+    global const SAMPLE* p = SAMPLES_IN(image) + (y * pitch_of(width) + x * CHANNELS);
+    float alpha = HAS_ALPHA ? p[CHANNELS - 1] : WHITE;
+    return (float4)((float)p[0], (float)p[COLOURS / 2], (float)p[COLOURS - 1], alpha);
+}
+
+void store_pixel(global uint4* image, int width, int x, int y, float4 pixel) {
+    global SAMPLE* p = SAMPLES_OUT(image) + (y * pitch_of(width) + x * CHANNELS);
+    p[0] = to_sample(pixel.x);
+#if COLOURS == 3
+    p[1] = to_sample(pixel.y);
+    p[2] = to_sample(pixel.z);
+#endif
+#if HAS_ALPHA
+    p[CHANNELS - 1] = to_sample(pixel.w);
+#endif
+}

@@ -1,0 +1,197 @@
+//! Filters that pick one of a pixel's neighbours: the median, the largest or the smallest.
+
+use crate::device_image::DeviceImage;
+use crate::error::{Error, Result};
+use crate::filter::{Filter, Reach, Stage, Target};
+use crate::kernel::{copy, each_vector, options, range, stage};
+use crate::layout::Layout;
+
+// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
+#[cl_runtime::cl_program(
+    file = "src/kernel/image.cl",
+    file = "src/kernel/lanes.cl",
+    file = "src/rank/any.cl",
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
+    unsafe(unchecked)
+)]
+mod any {
+    use cl_runtime::prelude::*;
+
+    #[cl_kernel]
+    pub(super) fn extreme_down(
+        src: &[Uint4],
+        dst: &mut [Uint4],
+        largest: i32,
+        radius: i32,
+        width: i32,
+        height: i32,
+    );
+
+    #[cl_kernel]
+    pub(super) fn extreme_across(
+        src: &[Uint4],
+        dst: &mut [Uint4],
+        largest: i32,
+        radius: i32,
+        width: i32,
+        height: i32,
+    );
+
+    #[cl_kernel]
+    pub(super) fn median_any(
+        src: &[Uint4],
+        dst: &mut [Uint4],
+        radius: i32,
+        band: i32,
+        width: i32,
+        height: i32,
+    );
+}
+
+/// The median of each channel over the square of 2 × radius + 1 pixels a side, with the border
+/// pixels repeated outwards. It is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Median {
+    radius: u32,
+}
+
+impl Median {
+    /// The largest radius whose square's pixels can be counted in 32 bits.
+    const MAX_RADIUS: u32 = 32_767;
+
+    /// A radius of 1 is 3×3. Zero leaves an image as it is.
+    ///
+    /// # Errors
+    /// [`Error::Parameter`] if `radius` is over 32,767.
+    pub fn new(radius: u32) -> Result<Self> {
+        if radius <= Self::MAX_RADIUS {
+            return Ok(Self { radius });
+        }
+        Err(Error::Parameter(format!(
+            "a median's radius must be at most {}, not {radius}",
+            Self::MAX_RADIUS
+        )))
+    }
+}
+
+impl Filter for Median {
+    fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
+        match self.radius {
+            0 => Ok(copy(layout)),
+            radius => any_median(target, layout, radius as i32),
+        }
+    }
+
+    fn reach(&self) -> Reach<'_> {
+        Reach::rows(self.radius)
+    }
+}
+
+fn any_median(target: &Target, layout: Layout, radius: i32) -> Result<Box<dyn Stage>> {
+    let kernel = any::MedianAny::with_options(target.context(), &options(target, layout))?;
+    let (width, height) = layout.size();
+    // Long enough that filling the histogram is the smaller part of the work.
+    let band = (4 * radius).max(32);
+    let bands = layout.height().div_ceil(band as u32) as usize;
+    let range = match layout.sample_bytes() {
+        1 => range(target, layout.row_samples(), bands),
+        _ => each_vector(target, layout),
+    };
+    Ok(stage(layout, layout, move |queue, src, dst| {
+        kernel.launch(queue, range, src, dst, radius, band, width, height)
+    }))
+}
+
+/// The largest value of each channel in the square of 2 × radius + 1 pixels a side: bright areas
+/// grow. It is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dilate {
+    radius: u32,
+}
+
+impl Dilate {
+    /// A dilation of any radius. Zero leaves an image as it is.
+    pub fn new(radius: u32) -> Self {
+        Self { radius }
+    }
+}
+
+impl Filter for Dilate {
+    fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
+        Extreme::Largest.prepare(target, layout, self.radius)
+    }
+
+    fn reach(&self) -> Reach<'_> {
+        Reach::rows(self.radius)
+    }
+}
+
+/// The smallest value of each channel in the square of 2 × radius + 1 pixels a side: dark areas
+/// grow. It is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Erode {
+    radius: u32,
+}
+
+impl Erode {
+    /// An erosion of any radius. Zero leaves an image as it is.
+    pub fn new(radius: u32) -> Self {
+        Self { radius }
+    }
+}
+
+impl Filter for Erode {
+    fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
+        Extreme::Smallest.prepare(target, layout, self.radius)
+    }
+
+    fn reach(&self) -> Reach<'_> {
+        Reach::rows(self.radius)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Extreme {
+    Smallest,
+    Largest,
+}
+
+impl Extreme {
+    fn prepare(self, target: &Target, layout: Layout, radius: u32) -> Result<Box<dyn Stage>> {
+        match radius {
+            0 => Ok(copy(layout)),
+            _ => self.in_two_passes(target, layout, radius.try_into().unwrap_or(i32::MAX)),
+        }
+    }
+
+    fn in_two_passes(self, target: &Target, layout: Layout, radius: i32) -> Result<Box<dyn Stage>> {
+        let (ctx, options) = (target.context(), options(target, layout));
+        let down = any::ExtremeDown::with_options(ctx, &options)?;
+        let across = any::ExtremeAcross::with_options(ctx, &options)?;
+        let mut between = DeviceImage::zeroed(ctx, layout)?;
+        let (range, largest, (width, height)) =
+            (each_vector(target, layout), self as i32, layout.size());
+        Ok(stage(layout, layout, move |queue, src, dst| {
+            down.launch(
+                queue,
+                range,
+                src,
+                between.blocks_mut(),
+                largest,
+                radius,
+                width,
+                height,
+            )?;
+            across.launch(
+                queue,
+                range,
+                between.blocks(),
+                dst,
+                largest,
+                radius,
+                width,
+                height,
+            )
+        }))
+    }
+}

@@ -1,0 +1,46 @@
+// Resizing: down the columns into floats, and then along the rows.
+//
+// Along either axis, output `i` is made of the `spans[i].y` inputs from `spans[i].x` on. Their
+// weights start at `weights[i * stride]`.
+
+// Long sums are made of blocks of this many terms, so that rounding errors do not pile up.
+#define BLOCK 64
+
+kernel void resize_down(global const uint4* restrict src, global float* restrict lines,
+                        global const int2* restrict spans, global const float* restrict weights,
+                        int stride, int src_width, int height) {
+    int s = get_global_id(0) * LANES, y = get_global_id(1), pitch = pitch_of(src_width);
+    if (s >= src_width * CHANNELS || y >= height) return;
+
+    int2 span = spans[y];
+    floats sum = 0.0f;
+    for (int block = 0; block < span.y; block += BLOCK) {
+        floats part = 0.0f;
+        for (int tap = block; tap < min(block + BLOCK, span.y); tap++) {
+            part += weights[y * stride + tap] * to_floats(load_lanes(src, (span.x + tap) * pitch + s));
+        }
+        sum += part;
+    }
+    ((global floats*)lines)[(y * pitch + s) / LANES] = sum;
+}
+
+// Whatever CHANNELS is, four floats are loaded at once: `lines` has three to spare at its end.
+kernel void resize_across(global const float* restrict lines, global uint4* restrict dst,
+                          global const int2* restrict spans, global const float* restrict weights,
+                          int stride, int src_width, int width, int height) {
+    int x = get_global_id(0), y = get_global_id(1);
+    if (x >= width || y >= height) return;
+
+    int2 span = spans[x];
+    global const float* first = lines + (y * pitch_of(src_width) + span.x * CHANNELS);
+    float4 sum = 0.0f;
+    for (int block = 0; block < span.y; block += BLOCK) {
+        float4 part = 0.0f;
+        for (int tap = block; tap < min(block + BLOCK, span.y); tap++) {
+            global const float* p = first + tap * CHANNELS;
+            part += weights[x * stride + tap] * (float4)(p[0], p[1], p[2], p[3]);
+        }
+        sum += part;
+    }
+    store_pixel(dst, width, x, y, CHANNELS == 2 ? sum.xxxy : sum);
+}

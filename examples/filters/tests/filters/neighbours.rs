@@ -1,0 +1,234 @@
+//! Filters of a pixel's neighbours.
+
+use cl_filters::image::ColorType::{self, *};
+use cl_filters::{Bilateral, BoxBlur, Convolve, Dilate, Erode, Median, Sharpen, Sobel, Tuning};
+
+use crate::common::image_of;
+use crate::support::{EXACT, KINDS, ROUNDED, SIZES, Samples, apply, assert_defined, check};
+
+type Kind = (Tuning, ColorType);
+
+fn median(input: &Samples, x: i64, y: i64, channel: usize, radius: u32) -> f64 {
+    let mut square = input.square(x, y, channel, radius.into());
+    let middle = square.len() / 2;
+    *square.select_nth_unstable_by(middle, f64::total_cmp).1
+}
+
+fn check_median(kind: Kind, radius: u32, sizes: &[(u32, u32)]) {
+    check(
+        kind,
+        &Median::new(radius).unwrap(),
+        sizes,
+        EXACT,
+        |input, x, y, c| median(input, x, y, c, radius),
+    );
+}
+
+fn check_dilate(kind: Kind, radius: u32, sizes: &[(u32, u32)]) {
+    check(
+        kind,
+        &Dilate::new(radius),
+        sizes,
+        EXACT,
+        |input, x, y, c| {
+            let radius = i64::from(radius).min(input.width.max(input.height));
+            input
+                .square(x, y, c, radius)
+                .into_iter()
+                .fold(f64::MIN, f64::max)
+        },
+    );
+}
+
+fn check_erode(kind: Kind, radius: u32, sizes: &[(u32, u32)]) {
+    check(kind, &Erode::new(radius), sizes, EXACT, |input, x, y, c| {
+        input
+            .square(x, y, c, radius.into())
+            .into_iter()
+            .fold(f64::MAX, f64::min)
+    });
+}
+
+fn weighted(
+    input: &Samples,
+    (x, y, channel): (i64, i64, usize),
+    columns: usize,
+    weights: &[f32],
+) -> f64 {
+    let (columns, rows) = (columns as i64, (weights.len() / columns) as i64);
+    let term = |(i, &weight): (i64, &f32)| {
+        f64::from(weight)
+            * input.at(
+                x + i % columns - columns / 2,
+                y + i / columns - rows / 2,
+                channel,
+            )
+    };
+    (0..).zip(weights).map(term).sum()
+}
+
+fn check_convolve(kind: Kind, (columns, rows): (usize, usize), sizes: &[(u32, u32)]) {
+    // Of both signs, so that some sums saturate at each end.
+    let mut rng = fastrand::Rng::with_seed(7);
+    let scale = 2.0 / ((columns * rows) as f32).sqrt();
+    let weights: Vec<f32> = (0..columns * rows)
+        .map(|_| (rng.f32() - 0.45) * scale)
+        .collect();
+    let filter = Convolve::new(columns, rows, weights.clone()).unwrap();
+    check(kind, &filter, sizes, ROUNDED, |input, x, y, c| {
+        weighted(input, (x, y, c), columns, &weights)
+    });
+}
+
+fn check_sobel(kind: Kind, sobel: Sobel, sizes: &[(u32, u32)]) {
+    check(kind, &sobel, sizes, ROUNDED, |input, x, y, c| {
+        let across = weighted(
+            input,
+            (x, y, c),
+            3,
+            &[-1., 0., 1., -2., 0., 2., -1., 0., 1.],
+        );
+        let down = weighted(
+            input,
+            (x, y, c),
+            3,
+            &[-1., -2., -1., 0., 0., 0., 1., 2., 1.],
+        );
+        match sobel {
+            Sobel::X => across,
+            Sobel::Y => down,
+            _ => across.hypot(down),
+        }
+    });
+}
+
+#[test]
+fn box_blurs_are_means() {
+    for (kind, radius) in [
+        (KINDS[0], 2),
+        (KINDS[0], 25),
+        (KINDS[3], 0),
+        (KINDS[3], 2),
+        (KINDS[4], 25),
+    ] {
+        check(
+            kind,
+            &BoxBlur::new(radius),
+            &SIZES[..6],
+            ROUNDED,
+            |input, x, y, c| {
+                let square = input.square(x, y, c, radius.into());
+                square.iter().sum::<f64>() / square.len() as f64
+            },
+        );
+    }
+    check(
+        KINDS[3],
+        &BoxBlur::new(u32::MAX),
+        &[(5, 4)],
+        ROUNDED,
+        |input, _, _, c| {
+            (input.at(0, 0, c) + input.at(4, 0, c) + input.at(0, 3, c) + input.at(4, 3, c)) / 4.0
+        },
+    );
+}
+
+#[test]
+fn medians_of_any_radius_are_exact() {
+    for kind in KINDS {
+        check_median(kind, 0, &[(5, 3)]);
+        check_median(kind, 3, &SIZES);
+        check_median(kind, 4, &[(3, 70)]);
+        check_median(kind, 30, &[(1, 1), (6, 5)]);
+    }
+}
+
+#[test]
+fn the_largest_median_counts_without_overflow() {
+    let image = image_of((3, 1), Rgb8, |i| [0.2, 0.9, 0.5][i / 3]);
+    let output = apply(Tuning::Cpu, &Median::new(32_767).unwrap(), &image);
+    assert_eq!(output, image_of((3, 1), Rgb8, |i| [0.2, 0.5, 0.5][i / 3]));
+}
+
+#[test]
+fn medians_order_negative_floats() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let image = image_of((9, 7), Rgba32F, |_| rng.f64() * 8.0 - 4.0);
+    let (input, output) = (
+        Samples::of(&image),
+        apply(Tuning::Cpu, &Median::new(3).unwrap(), &image),
+    );
+    assert_defined("signed", &output, EXACT, |x, y, c| {
+        median(&input, x, y, c, 3)
+    });
+}
+
+#[test]
+fn dilation_and_erosion_of_any_radius_are_exact() {
+    for kind in KINDS {
+        check_dilate(kind, 0, &[(5, 3)]);
+        check_dilate(kind, 4, &SIZES);
+        check_erode(kind, 5, &SIZES);
+        check_dilate(kind, u32::MAX, &[(1, 1), (13, 4)]);
+    }
+}
+
+#[test]
+fn any_matrix_is_laid_on_the_image() {
+    for kind in KINDS {
+        for matrix in [(8, 3), (1, 9), (10, 1)] {
+            check_convolve(kind, matrix, &SIZES);
+        }
+        check_convolve(kind, (41, 40), &[(7, 5)]);
+    }
+}
+
+#[test]
+fn sobel_finds_gradients() {
+    for (kind, sobel) in KINDS
+        .into_iter()
+        .zip([Sobel::X, Sobel::Y, Sobel::Magnitude].repeat(2))
+    {
+        check_sobel(kind, sobel, &SIZES);
+    }
+}
+
+#[test]
+fn sharpening_adds_differences() {
+    let matrix = [0.0, -0.3, 0.0, -0.3, 2.2, -0.3, 0.0, -0.3, 0.0];
+    check(
+        KINDS[3],
+        &Sharpen::new(0.3).unwrap(),
+        &SIZES,
+        ROUNDED,
+        |input, x, y, c| weighted(input, (x, y, c), 3, &matrix),
+    );
+}
+
+#[test]
+fn bilateral_weighs_by_distance_colour_and_alpha() {
+    for kind in [KINDS[0], KINDS[1], KINDS[2], KINDS[4]] {
+        for (space, colour, radius) in [(2.0, 80.0, 3), (1e-300, 1e-300, 1), (1e300, 1e300, 20)] {
+            let filter = Bilateral::new(space, colour).unwrap();
+            check(kind, &filter, &SIZES[..5], ROUNDED, |input, x, y, c| {
+                if c == input.colours() || input.alpha(x, y) == 0.0 {
+                    return input.at(x, y, c);
+                }
+                let (mut sum, mut total) = (0.0, 0.0);
+                for (v, u) in (0..input.height).flat_map(|v| (0..input.width).map(move |u| (v, u)))
+                {
+                    let distance = ((u - x) as f64).hypot((v - y) as f64);
+                    let apart =
+                        (0..input.colours()).map(|c| (input.at(u, v, c) - input.at(x, y, c)).abs());
+                    let apart = apart.sum::<f64>() * 255.0 / input.white();
+                    let bell =
+                        (-0.5 * ((distance / space).powi(2) + (apart / colour).powi(2))).exp();
+                    let weight =
+                        bell * input.alpha(u, v) * f64::from(distance <= f64::from(radius));
+                    (sum, total) = (sum + weight * input.at(u, v, c), total + weight);
+                }
+                sum / total
+            });
+        }
+    }
+}
