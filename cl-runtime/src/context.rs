@@ -97,17 +97,14 @@ impl Queue {
 
     /// Another queue, on one of the context's devices.
     pub fn on(ctx: &Context, device: &Device) -> Result<Self> {
-        let shared = Arc::clone(ctx.shared());
+        let shared = ctx.shared();
         let Some(index) = shared.devices.iter().position(|known| known == device) else {
             return Err(Error::invalid(format!(
                 "{device} is not in this context: pass it to `Context::from_devices`"
             )));
         };
-        Ok(Self {
-            lane: Lane::new(&shared.handle, &shared.devices, index)?,
-            watch: Arc::default(),
-            shared,
-        })
+        let lane = Lane::new(&shared.handle, &shared.devices, index)?;
+        Ok(Self::of(shared, lane))
     }
 
     /// The context that this queue belongs to.

@@ -40,10 +40,13 @@ mod driver;
 mod error;
 mod fault;
 mod image;
+mod interop;
 mod kernel;
 mod memory;
+mod profile;
 mod program;
 mod queue;
+pub mod raw;
 mod sync;
 mod types;
 
@@ -56,6 +59,8 @@ pub use cl_macros::{ClType, cl_kernel, cl_program};
 #[cfg(feature = "half")]
 pub use half::f16;
 
+#[cfg(feature = "image")]
+pub use self::image::HostPixel;
 pub use self::image::{
     Addressing, Bgra8, Image, Image1d, Image1dArray, Image2d, Image2dArray, Image3d, ImageShape,
     ImageView, ImageViewMut, Interpolation, Pixel, Pixels, Sample, Sampler, Snorm, Unorm, shape,
@@ -65,9 +70,10 @@ pub use device::{Device, DeviceKind, ImageLimits, Platform};
 pub use error::{Error, Result};
 pub use fault::Fault;
 pub use kernel::{Constant, Dimensions, Grid, Local, NdRange};
-pub use memory::{Buffer, Rect, Slice, View, ViewMut};
+pub use memory::{Buffer, BufferOptions, Pinned, Rect, Slice, View, ViewMut};
+pub use profile::{Profile, Profiler, Span, SpanKind, Summary};
 pub use program::{BuildOptions, DefineValue};
-pub use queue::Queue;
+pub use queue::{Event, Pending, Queue};
 pub use types::vector::*;
 pub use types::{ClType, Scalar};
 

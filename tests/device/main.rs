@@ -8,15 +8,24 @@
     clippy::cast_precision_loss
 )]
 
+mod background;
 mod bodies;
+mod buffer_kinds;
 mod buffers;
+mod capabilities;
 mod devices;
 mod images;
+mod interop;
+mod mapping;
 mod names;
 mod options;
+#[cfg(feature = "image")]
+mod pictures;
+mod profiling;
 mod programs;
 mod queues;
 mod ranges;
+mod rectangles;
 mod requires;
 mod support;
 mod types;

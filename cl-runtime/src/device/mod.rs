@@ -11,6 +11,7 @@ use std::sync::Arc;
 pub(crate) use info::DeviceInfo;
 pub use platform::Platform;
 
+use crate::driver::DeviceId;
 use crate::error::{Error, Result};
 
 /// A GPU, CPU or other processor that runs kernels. Cloning one is cheap.
@@ -149,6 +150,10 @@ impl Device {
     /// Whether the device has an extension, such as `cl_khr_fp64`.
     pub fn has_extension(&self, name: &str) -> bool {
         self.0.extensions.iter().any(|extension| extension == name)
+    }
+
+    pub(crate) fn of(id: DeviceId) -> Result<Self> {
+        Ok(Self(Arc::new(DeviceInfo::ask(id.platform()?, id)?)))
     }
 
     pub(crate) fn info(&self) -> &DeviceInfo {

@@ -1,11 +1,12 @@
 //! Memory objects.
 
-use std::ptr::null_mut;
+use std::ffi::c_void;
+use std::ptr::{NonNull, null_mut};
 
-use opencl3::memory::{CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
+use opencl3::memory::{CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR};
 
 use super::ContextHandle;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 handle! {
     /// A `cl_mem`. The driver keeps the memory until the commands that use it have ended.
@@ -14,19 +15,60 @@ handle! {
 
 impl MemHandle {
     /// A buffer whose contents are whatever the memory held before.
-    pub(crate) fn uninitialised(context: &ContextHandle, size: usize) -> Result<Self> {
-        create!(clCreateBuffer(
-            context.0,
-            CL_MEM_READ_WRITE,
-            size,
-            null_mut()
-        ))
-        .map(Self)
+    pub(crate) fn uninitialised(context: &ContextHandle, flags: u64, size: usize) -> Result<Self> {
+        create!(clCreateBuffer(context.0, flags, size, null_mut())).map(Self)
     }
 
     pub(crate) fn copy_of(context: &ContextHandle, bytes: &[u8]) -> Result<Self> {
-        let flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
+        Self::copy_with(context, CL_MEM_READ_WRITE, bytes)
+    }
+
+    pub(crate) fn copy_with(context: &ContextHandle, flags: u64, bytes: &[u8]) -> Result<Self> {
+        let flags = flags | CL_MEM_COPY_HOST_PTR;
         let host = bytes.as_ptr().cast_mut().cast();
         create!(clCreateBuffer(context.0, flags, bytes.len(), host)).map(Self)
+    }
+
+    /// A buffer that is kept in `host`.
+    ///
+    /// # Safety
+    /// `host` must be left to the driver until the buffer is released and its commands have ended.
+    pub(crate) unsafe fn over(
+        context: &ContextHandle,
+        flags: u64,
+        host: *mut [u8],
+    ) -> Result<Self> {
+        let flags = flags | CL_MEM_USE_HOST_PTR;
+        create!(clCreateBuffer(context.0, flags, host.len(), host.cast())).map(Self)
+    }
+}
+
+/// Coarse-grained shared virtual memory. It leaks unless it is [freed](Self::free).
+pub(crate) struct SvmPointer(NonNull<c_void>);
+
+// SAFETY: the memory belongs to no thread, and only the driver follows the pointer.
+unsafe impl Send for SvmPointer {}
+// SAFETY: as above.
+unsafe impl Sync for SvmPointer {}
+
+impl SvmPointer {
+    pub(crate) fn new(context: &ContextHandle, size: usize) -> Result<Self> {
+        let pointer = call_raw!(clSVMAlloc(context.0, CL_MEM_READ_WRITE, size, 0));
+        NonNull::new(pointer)
+            .map(Self)
+            .ok_or_else(|| Error::OutOfMemory {
+                reason: format!("clSVMAlloc has no room for {size} bytes"),
+            })
+    }
+
+    pub(crate) fn get(&self) -> *mut u8 {
+        self.0.as_ptr().cast()
+    }
+
+    /// # Safety
+    /// No buffer and no command may still use the memory, which must be of this context.
+    pub(crate) unsafe fn free(self, context: &ContextHandle) -> Result<()> {
+        call_raw!(clSVMFree(context.0, self.0.as_ptr()));
+        Ok(())
     }
 }

@@ -78,19 +78,24 @@ macro_rules! handle {
 mod context;
 mod device;
 mod event;
+mod foreign;
 mod image;
 mod info;
+mod map;
 mod memory;
 mod program;
 mod queue;
+mod rect;
 
 pub(crate) use context::ContextHandle;
 pub(crate) use device::{DeviceId, PlatformId};
 pub(crate) use event::EventHandle;
 pub(crate) use image::{Extent, Format, SamplerHandle};
-pub(crate) use memory::MemHandle;
+pub(crate) use map::Mapped;
+pub(crate) use memory::{MemHandle, SvmPointer};
 pub(crate) use program::{KernelHandle, ProgramHandle};
 pub(crate) use queue::{Command, Enqueued, QueueHandle};
+pub(crate) use rect::Strided;
 
 use opencl3::error_codes as codes;
 

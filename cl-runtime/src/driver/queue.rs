@@ -2,6 +2,7 @@
 
 use std::ptr::null;
 
+use opencl3::command_queue::CL_QUEUE_PROFILING_ENABLE;
 use opencl3::types::CL_NON_BLOCKING;
 
 use super::{ContextHandle, DeviceId, EventHandle, KernelHandle, MemHandle};
@@ -13,8 +14,14 @@ handle! {
 }
 
 impl QueueHandle {
+    /// A queue whose events have times.
     pub(crate) fn new(context: &ContextHandle, device: DeviceId) -> Result<Self> {
-        create!(clCreateCommandQueue(context.0, device.0, 0)).map(Self)
+        create!(clCreateCommandQueue(
+            context.0,
+            device.0,
+            CL_QUEUE_PROFILING_ENABLE
+        ))
+        .map(Self)
     }
 
     pub(crate) fn flush(&self) -> Result<()> {
@@ -43,6 +50,10 @@ pub(crate) struct Command<'a> {
 impl Command<'_> {
     pub(crate) fn marker(self) -> Enqueued {
         enqueue!(self, clEnqueueMarkerWithWaitList())
+    }
+
+    pub(crate) fn barrier(self) -> Enqueued {
+        enqueue!(self, clEnqueueBarrierWithWaitList())
     }
 
     /// # Safety

@@ -11,6 +11,7 @@ use super::shape::sealed::Layout;
 use crate::device::Device;
 use crate::driver::{Extent, MemHandle};
 use crate::error::{Error, Result};
+use crate::profile::Work;
 use crate::queue::{Access, Memory, Mode, Shared};
 
 /// What an image is, apart from its contents.
@@ -122,6 +123,11 @@ impl Area {
     /// The number of pixels.
     pub(super) fn len(&self) -> usize {
         self.extent.size.iter().product()
+    }
+
+    /// A transfer of all the pixels.
+    pub(super) fn work(&self, name: &'static str) -> Work<'static> {
+        Work::transfer(name, self.len() * self.allocation.description.encoding.size)
     }
 
     /// `None` if the area is empty, and so there is nothing to do.

@@ -2,20 +2,24 @@
 
 use std::marker::PhantomData;
 
+use cl_syntax::ImageKind;
+use opencl3::memory as cl;
+
 use super::area::{Area, Description};
 use super::shape::sealed::Coordinates;
 use super::shape::{D1, D1Array, D2, D2Array, D3};
 use super::view::deref_to_pixels;
-use super::{ImageShape, Pixel};
+use super::{ImageShape, Pixel, pixel};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::queue::Memory;
 
 /// An image in device memory, of the shape `S`, with [pixels](Pixel) of the type `P`. Name it by
 /// an alias such as [`Image2d`].
 ///
 /// It derefs to its [`Pixels`](crate::Pixels), and may be dropped while queued work still uses it.
 pub struct Image<S, P> {
-    pub(super) area: Area,
+    area: Area,
     marker: PhantomData<(S, P)>,
 }
 
@@ -33,8 +37,7 @@ pub type Image2dArray<P> = Image<D2Array, P>;
 impl<S: ImageShape, P: Pixel> Image<S, P> {
     /// An image that holds a copy of `pixels`, row after row with no gaps.
     pub fn from_slice(ctx: &Context, size: S::Size, pixels: &[P::Stored]) -> Result<Self> {
-        let bytes = bytemuck::cast_slice(pixels);
-        Area::allocate(ctx.shared(), Self::description(size), Some(bytes)).map(Self::new)
+        Self::from_bytes(ctx, size, bytemuck::cast_slice(pixels))
     }
 
     /// An image whose channels are all zero.
@@ -51,7 +54,39 @@ impl<S: ImageShape, P: Pixel> Image<S, P> {
         Ok(formats.contains(&P::ENCODING.format))
     }
 
-    pub(super) fn description(size: S::Size) -> Description {
+    pub(super) fn from_bytes(ctx: &Context, size: S::Size, bytes: &[u8]) -> Result<Self> {
+        Area::allocate(ctx.shared(), Self::description(size), Some(bytes)).map(Self::new)
+    }
+
+    /// Takes in an image of this shape that the driver has made for other code.
+    pub(crate) fn of_memory(ctx: &Context, memory: Memory) -> Result<Self> {
+        let format = memory.handle.image_value(cl::CL_IMAGE_FORMAT)?;
+        if format != P::ENCODING.format {
+            let found = pixel::names(&[format])
+                .pop()
+                .unwrap_or("a format with no pixel type");
+            return Err(Error::invalid(format!(
+                "the image's pixels are not {}, but {found}",
+                P::ENCODING.name
+            )));
+        }
+        let side = |property| memory.handle.image_value(property).map(|n: usize| n.max(1));
+        let mut size = [
+            side(cl::CL_IMAGE_WIDTH)?,
+            side(cl::CL_IMAGE_HEIGHT)?,
+            side(cl::CL_IMAGE_DEPTH)?,
+        ];
+        if matches!(
+            S::LAYOUT.kind,
+            ImageKind::Image1dArray | ImageKind::Image2dArray
+        ) {
+            size[S::LAYOUT.coordinates - 1] = side(cl::CL_IMAGE_ARRAY_SIZE)?;
+        }
+        let description = Self::description(S::Size::first_of(size));
+        Ok(Self::new(Area::whole(ctx.shared(), description, memory)))
+    }
+
+    fn description(size: S::Size) -> Description {
         Description {
             layout: S::LAYOUT,
             encoding: P::ENCODING,
@@ -59,7 +94,7 @@ impl<S: ImageShape, P: Pixel> Image<S, P> {
         }
     }
 
-    pub(super) fn new(area: Area) -> Self {
+    fn new(area: Area) -> Self {
         Self {
             area,
             marker: PhantomData,

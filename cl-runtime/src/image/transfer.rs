@@ -42,7 +42,7 @@ impl Queue {
         };
         let host = bytemuck::cast_slice_mut::<_, u8>(to)[place.offset..].as_mut_ptr();
         let pitch = host_pitch(from, place.pitch);
-        self.read_and_wait(access, |command| {
+        self.read_and_wait(from.work("read image"), access, |command| {
             // SAFETY: the rectangle lies within `to`, which stays borrowed until the command has ended.
             unsafe { command.read_image((&access.memory.handle, &from.extent), pitch, host) }
         })
@@ -74,7 +74,7 @@ impl Queue {
         };
         let host = bytemuck::cast_slice::<_, u8>(from)[place.offset..].as_ptr();
         let pitch = host_pitch(to, place.pitch);
-        self.submit_and_wait(&mut [access], |command| {
+        self.submit_and_wait(to.work("write image"), &mut [access], |command| {
             // SAFETY: the rectangle lies within `from`, which stays borrowed until the command has ended.
             unsafe { command.write_image((&access.memory.handle, &to.extent), pitch, host) }
         })
@@ -91,7 +91,7 @@ impl Queue {
         let Some(access) = to.access(Mode::Replace) else {
             return Ok(());
         };
-        self.submit(&mut [access], |command| {
+        self.submit(to.work("fill image"), &mut [access], |command| {
             command.fill_image(&access.memory.handle, &to.extent, bytemuck::cast(color))
         })
     }
@@ -113,7 +113,7 @@ impl Queue {
         else {
             return Ok(());
         };
-        self.submit(&mut [source, target], |command| {
+        self.submit(to.work("copy image"), &mut [source, target], |command| {
             command.copy_image(
                 (&source.memory.handle, &from.extent),
                 (&target.memory.handle, &to.extent.origin),
@@ -133,7 +133,7 @@ impl Queue {
         else {
             return Ok(());
         };
-        self.submit(&mut [source, target], |command| {
+        self.submit(to.work("copy to image"), &mut [source, target], |command| {
             command.copy_to_image(
                 (&source.memory.handle, from.offset),
                 (&target.memory.handle, &to.extent),
@@ -153,15 +153,19 @@ impl Queue {
         else {
             return Ok(());
         };
-        self.submit(&mut [source, target], |command| {
-            command.copy_from_image(
-                (&source.memory.handle, &from.extent),
-                (&target.memory.handle, to.offset),
-            )
-        })
+        self.submit(
+            from.work("copy from image"),
+            &mut [source, target],
+            |command| {
+                command.copy_from_image(
+                    (&source.memory.handle, &from.extent),
+                    (&target.memory.handle, to.offset),
+                )
+            },
+        )
     }
 
-    pub(super) fn own_image<'a>(&self, area: &'a Area) -> Result<&'a Area> {
+    pub(crate) fn own_image<'a>(&self, area: &'a Area) -> Result<&'a Area> {
         self.check_context(area.context(), || "the image".to_owned())
             .map(|()| area)
     }

@@ -10,8 +10,9 @@ use super::{Arg, Grid, RawKernel};
 use crate::driver::KernelHandle;
 use crate::error::{Error, Result};
 use crate::image::{Interpolation, Sampler};
-use crate::memory::Region;
-use crate::queue::{Access, Mode, Queue};
+use crate::memory::{Region, Sharing};
+use crate::profile::Work;
+use crate::queue::{Access, Memory, Mode, Permit, Queue};
 use crate::sync::lock;
 
 impl RawKernel {
@@ -42,13 +43,20 @@ impl RawKernel {
             let what = || format!("argument `{}` of kernel `{}`", param.name, self.0.name);
             match arg.data {
                 Data::Value(_) => {}
-                Data::Image { area, .. } => queue.check_context(area.context(), what)?,
+                Data::Image { area, writable } => {
+                    queue.check_context(area.context(), what)?;
+                    check_permit(Some(area.memory()), writable, what)?;
+                }
                 Data::Sampler(sampler) => {
                     queue.check_context(sampler.owner(), what)?;
                     check_interpolation(sampler, args, what)?;
                 }
-                Data::Slice { region, .. } => {
+                Data::Slice { region, writable } => {
                     queue.check_context(region.context(), what)?;
+                    check_permit(region.memory(), writable, what)?;
+                    if writable && region.sharing == Sharing::Aliased {
+                        self.check_aliases(index, region, args)?;
+                    }
                     if param.passing == Passing::Constant {
                         self.check_limit("constant", region.size as u64, device.constant_memory)?;
                     }
@@ -65,6 +73,29 @@ impl RawKernel {
         // PoCL accepts too much at the enqueue, and then aborts.
         self.check_limit("local", local, device.local_memory)?;
         Ok(needs_staging)
+    }
+
+    /// Refuses to show `output`, argument `index`, through another parameter too, if the compiler
+    /// may assume that it does not.
+    #[cold]
+    fn check_aliases(&self, index: usize, output: &Region, args: &[Arg<'_>]) -> Result<()> {
+        let written = &self.0.params[index];
+        for (other, (param, arg)) in self.0.params.iter().zip(args).enumerate() {
+            let unique = param.restrict || written.restrict || param.passing == Passing::Constant;
+            if let Data::Slice { region, .. } = arg.data
+                && other != index
+                && unique
+                && region.overlaps(output)
+            {
+                return Err(Error::invalid(format!(
+                    "arguments `{}` and `{}` of kernel `{}` are the same memory, which a `restrict` or \
+                     `constant` pointer forbids (in an inline kernel, every `&[T]` is `restrict`): pass two \
+                     buffers, or let the kernel read and write one `&mut [T]`",
+                    param.name, written.name, self.0.name
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn check_limit(&self, memory: &'static str, needed: u64, limit: u64) -> Result<()> {
@@ -125,21 +156,39 @@ impl RawKernel {
     unsafe fn enqueue(&self, queue: &Queue, grid: &Grid, args: &[Arg<'_>]) -> Result<()> {
         let entry = self.entry(queue);
         let mut accesses: SmallVec<[Access<'_>; 16]> = args.iter().filter_map(access).collect();
-        queue.submit_launch(&mut accesses, entry.sites.as_ref(), |command, recording| {
-            let mut arguments = lock(&entry.arguments);
-            // SAFETY: the caller vouches for the arguments. They are borrowed, and the lock keeps
-            // them set, until the enqueue has taken hold of them.
-            unsafe {
-                bind(&mut arguments.handle, args)?;
-                arguments.bind_hidden(entry, grid, args, recording)?;
-                command.launch(
-                    &arguments.handle,
-                    grid.dimensions,
-                    [&grid.offset, &grid.padded, &grid.local],
-                )
-            }
-        })
+        queue.submit_launch(
+            Work::kernel(&self.0.name),
+            &mut accesses,
+            entry.sites.as_ref(),
+            |command, recording| {
+                let mut arguments = lock(&entry.arguments);
+                // SAFETY: the caller vouches for the arguments. They are borrowed, and the lock keeps
+                // them set, until the enqueue has taken hold of them.
+                unsafe {
+                    bind(&mut arguments.handle, args)?;
+                    arguments.bind_hidden(entry, grid, args, recording)?;
+                    command.launch(
+                        &arguments.handle,
+                        grid.dimensions,
+                        [&grid.offset, &grid.padded, &grid.local],
+                    )
+                }
+            },
+        )
     }
+}
+
+#[inline]
+fn check_permit(memory: Option<&Memory>, writable: bool, what: impl Fn() -> String) -> Result<()> {
+    let (role, only) = match (memory.map(|memory| memory.permit), writable) {
+        (Some(Permit::Read), true) => ("an output", "read-only"),
+        (Some(Permit::Write), false) => ("an input", "write-only"),
+        _ => return Ok(()),
+    };
+    Err(Error::invalid(format!(
+        "{} is {role}, but its memory is {only}: pass memory that kernels may both read and write",
+        what()
+    )))
 }
 
 /// Refuses a linear sampler that can only be meant for integer pixels: OpenCL leaves that undefined.

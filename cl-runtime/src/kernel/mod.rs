@@ -36,6 +36,8 @@ struct Inner {
 struct Param {
     name: String,
     passing: Passing,
+    /// Whether the C may assume that no other parameter reaches the same memory.
+    restrict: bool,
     ty: &'static CType,
 }
 
@@ -62,6 +64,7 @@ impl RawKernel {
                 .map(|p| Param {
                     name: p.name.to_owned(),
                     passing: p.passing,
+                    restrict: kernel.body.is_some() && p.passing == Passing::Slice,
                     ty: p.ty,
                 })
                 .collect(),

@@ -1,5 +1,6 @@
 //! Rectangles and boxes within flat memory.
 
+use crate::driver::Strided;
 use crate::error::{Error, Result};
 
 /// A rectangle or a box within a flat array, on the host or in a buffer. All counts are in elements.
@@ -16,14 +17,6 @@ pub struct Rect {
     size: [usize; 3],
     row_pitch: Option<usize>,
     slice_pitch: Option<usize>,
-}
-
-/// A [`Rect`] that lies within its memory, in bytes.
-#[derive(Clone, Copy)]
-pub(crate) struct Strided {
-    pub(crate) offset: usize,
-    /// From one row to the next, and from one slice to the next.
-    pub(crate) pitch: [usize; 2],
 }
 
 impl Rect {
@@ -56,6 +49,10 @@ impl Rect {
             slice_pitch,
             ..self
         }
+    }
+
+    pub(super) fn size(&self) -> [usize; 3] {
+        self.size
     }
 
     /// Checks that the rectangle has this size, and lies within `len` elements of `T`.

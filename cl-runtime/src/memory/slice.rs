@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
 
-use super::Region;
+use super::{Region, Sharing};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::types::ClType;
@@ -72,11 +72,58 @@ impl<T: ClType> Slice<T> {
 
     /// Borrows the elements before `mid`, and the rest, both for writing.
     pub fn split_at_mut(&mut self, mid: usize) -> Result<(ViewMut<'_, T>, ViewMut<'_, T>)> {
-        let view = |region| ViewMut {
-            region,
+        let view = |region: Region| ViewMut {
+            region: region.shared(Sharing::Split),
             borrow: PhantomData,
         };
         Ok((view(self.part(&(..mid))?), view(self.part(&(mid..))?)))
+    }
+
+    /// Borrows the elements as both an input and an output, for a kernel from a file that can work
+    /// in place. A kernel whose input is `restrict`, as that of every inline kernel is, refuses them.
+    pub fn as_input_and_output(&mut self) -> (View<'_, T>, ViewMut<'_, T>) {
+        let region = self.region().clone().shared(Sharing::Aliased);
+        let input = View {
+            region: region.clone(),
+            borrow: PhantomData,
+        };
+        let borrow = PhantomData;
+        (input, ViewMut { region, borrow })
+    }
+
+    /// Borrows the same bytes as elements of another type. The slice must start and end at whole
+    /// numbers of them, counted from the start of its buffer.
+    pub fn cast<U: ClType>(&self) -> Result<View<'_, U>> {
+        Ok(View {
+            region: self.as_elements_of::<U>()?,
+            borrow: PhantomData,
+        })
+    }
+
+    /// Like [`cast`](Self::cast), for writing.
+    pub fn cast_mut<U: ClType>(&mut self) -> Result<ViewMut<'_, U>> {
+        Ok(ViewMut {
+            region: self.as_elements_of::<U>()?,
+            borrow: PhantomData,
+        })
+    }
+
+    /// The address of the first element, if the buffer is in
+    /// [shared virtual memory](crate::BufferOptions::svm) and not empty. Kernels see the same address.
+    pub fn svm_address(&self) -> Option<u64> {
+        self.region().svm_address().map(|address| address as u64)
+    }
+
+    fn as_elements_of<U: ClType>(&self) -> Result<Region> {
+        let (Region { offset, size, .. }, stride) = (self.region(), U::C_TYPE.size);
+        if offset.is_multiple_of(stride) && size.is_multiple_of(stride) {
+            return Ok(self.region().clone());
+        }
+        Err(Error::invalid(format!(
+            "cannot cast bytes {offset}..{} of a buffer to `{}`: take a view that starts and ends at multiples of {stride} bytes",
+            offset + size,
+            U::C_TYPE
+        )))
     }
 
     fn part(&self, range: &impl RangeBounds<usize>) -> Result<Region> {

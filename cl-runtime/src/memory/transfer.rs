@@ -4,6 +4,7 @@ use std::ptr::slice_from_raw_parts_mut;
 
 use super::{Region, Slice};
 use crate::error::{Error, Result};
+use crate::profile::Work;
 use crate::queue::{Mode, Queue};
 use crate::types::ClType;
 
@@ -49,7 +50,7 @@ impl Queue {
             return Ok(());
         };
         let bytes: &[u8] = bytemuck::cast_slice(from);
-        self.submit_and_wait(&mut [access], |command| {
+        self.submit_and_wait(Work::transfer("write", to.size), &mut [access], |command| {
             // SAFETY: `from` stays borrowed until the command has ended.
             unsafe { command.write(&access.memory.handle, to.offset, bytes) }
         })
@@ -58,7 +59,14 @@ impl Queue {
     /// Queues a copy of `from` into `to`, of the same length.
     pub fn copy<T: ClType>(&self, from: &Slice<T>, to: &mut Slice<T>) -> Result<()> {
         Error::unless_equal("copy", from.len(), to.len())?;
-        self.copy_region(self.own(from.region())?, self.own(to.region())?)
+        let (from, to) = (self.own(from.region())?, self.own(to.region())?);
+        if from.overlaps(to) {
+            // Drivers refuse to copy a range onto itself.
+            let copy = Region::zeroed(&self.shared, from.size)?;
+            self.copy_region(from, &copy)?;
+            return self.copy_region(&copy, to);
+        }
+        self.copy_region(from, to)
     }
 
     /// Queues setting every element of `to` to `value`.
@@ -69,9 +77,11 @@ impl Queue {
         };
         let value = bytemuck::bytes_of(&value);
         match pattern_of(value, to.offset) {
-            Some(pattern) => self.submit(&mut [access], |command| {
-                command.fill(&access.memory.handle, to.offset, to.size, pattern)
-            }),
+            Some(pattern) => {
+                self.submit(Work::transfer("fill", to.size), &mut [access], |command| {
+                    command.fill(&access.memory.handle, to.offset, to.size, pattern)
+                })
+            }
             None => self.fill_by_doubling(to, value),
         }
     }
@@ -98,13 +108,17 @@ impl Queue {
         else {
             return Ok(());
         };
-        self.submit(&mut [source, target], |command| {
-            command.copy(
-                (&source.memory.handle, from.offset),
-                (&target.memory.handle, to.offset),
-                to.size,
-            )
-        })
+        self.submit(
+            Work::transfer("copy", to.size),
+            &mut [source, target],
+            |command| {
+                command.copy(
+                    (&source.memory.handle, from.offset),
+                    (&target.memory.handle, to.offset),
+                    to.size,
+                )
+            },
+        )
     }
 
     /// # Safety
@@ -113,7 +127,7 @@ impl Queue {
         let Some(access) = self.own(from)?.access(Mode::Read) else {
             return Ok(());
         };
-        self.read_and_wait(access, |command| {
+        self.read_and_wait(Work::transfer("read", from.size), access, |command| {
             // SAFETY: the caller lends `host` for the call, which outlasts the command.
             unsafe { command.read(&access.memory.handle, from.offset, host) }
         })

@@ -16,7 +16,17 @@ const KEPT_READERS: usize = 8;
 /// A driver's memory object, with its history.
 pub(crate) struct Memory {
     pub(crate) handle: MemHandle,
+    pub(crate) permit: Permit,
     pub(super) history: Mutex<History>,
+}
+
+/// How kernels may take a memory object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Permit {
+    #[default]
+    Both,
+    Read,
+    Write,
 }
 
 impl Memory {
@@ -24,6 +34,7 @@ impl Memory {
     pub(crate) fn new(handle: MemHandle) -> Self {
         Self {
             handle,
+            permit: Permit::Both,
             history: Mutex::default(),
         }
     }
@@ -37,6 +48,19 @@ impl Memory {
     /// Like [`zeroed`](Self::zeroed), for an image.
     pub(crate) fn zeroed_image(handle: MemHandle, size: [usize; 3]) -> Self {
         Self::owing(handle, Zeros::Image(size))
+    }
+
+    pub(crate) fn permitting(self, permit: Permit) -> Self {
+        Self { permit, ..self }
+    }
+
+    /// Blocks until every command that uses the memory has ended. The caller is its only user.
+    pub(crate) fn wait_until_unused(&self) -> Result<()> {
+        let history = std::mem::take(&mut *lock(&self.history));
+        let uses = history.writer.iter().chain(&history.readers);
+        // Each is waited for, whatever the others gave.
+        let waits: Vec<_> = uses.map(Use::wait).collect();
+        waits.into_iter().collect()
     }
 
     fn owing(handle: MemHandle, zeros: Zeros) -> Self {
@@ -119,6 +143,12 @@ impl History {
 impl Use {
     fn is_on(&self, lane: &Arc<Lane>) -> bool {
         Arc::ptr_eq(&self.lane, lane)
+    }
+
+    fn wait(&self) -> Result<()> {
+        let event = self.event.clone().map_or_else(|| self.lane.marker(), Ok);
+        let waited = event.and_then(|event| event.wait());
+        waited.or_else(|_| self.lane.handle.finish())
     }
 
     fn has_ended(&self) -> bool {

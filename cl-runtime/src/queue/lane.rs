@@ -1,6 +1,7 @@
 //! One driver queue.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::device::Device;
 use crate::driver::{Command, ContextHandle, EventHandle, QueueHandle};
@@ -11,6 +12,10 @@ pub(crate) struct Lane {
     pub(crate) handle: QueueHandle,
     /// An index into the context's devices.
     pub(crate) device: usize,
+    /// No other lane ever has it.
+    pub(crate) id: u64,
+    /// Whether its events have times. Only an adopted queue's may not.
+    pub(crate) is_timed: bool,
 }
 
 impl Lane {
@@ -20,17 +25,32 @@ impl Lane {
         device: usize,
     ) -> Result<Arc<Self>> {
         let handle = QueueHandle::new(context, devices[device].info().id)?;
-        Ok(Arc::new(Self { handle, device }))
+        Ok(Self::of(handle, device, true))
     }
 
-    /// An event that ends when all the work queued so far has.
-    pub(crate) fn marker(&self) -> Result<Arc<EventHandle>> {
-        let event = Command {
+    pub(crate) fn of(handle: QueueHandle, device: usize, is_timed: bool) -> Arc<Self> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let id = COUNT.fetch_add(1, Relaxed);
+        Arc::new(Self {
+            handle,
+            device,
+            id,
+            is_timed,
+        })
+    }
+
+    /// A command with an event, that waits for no other queue and enters no history.
+    pub(crate) fn command(&self) -> Command<'_> {
+        Command {
             queue: &self.handle,
             after: &[],
             wants_event: true,
         }
-        .marker()?;
+    }
+
+    /// An event that ends when all the work queued so far has.
+    pub(crate) fn marker(&self) -> Result<Arc<EventHandle>> {
+        let event = self.command().marker()?;
         Ok(Arc::new(event.expect("an event was asked for")))
     }
 

@@ -3,15 +3,22 @@
 mod faults;
 mod history;
 mod lane;
+mod lent;
+mod mapping;
+mod pending;
 mod shared;
 mod submit;
+mod watcher;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use faults::{Recording, Sites, Watch};
-pub(crate) use history::Memory;
+pub(crate) use history::{Memory, Permit};
 pub(crate) use lane::Lane;
+pub(crate) use lent::Lent;
+pub(crate) use mapping::Mapping;
+pub use pending::{Event, Pending};
 pub(crate) use shared::Shared;
 pub(crate) use submit::{Access, Mode};
 
@@ -38,6 +45,7 @@ impl Queue {
 
     /// Sends the queued work to the device, without waiting for it.
     pub fn flush(&self) -> Result<()> {
+        self.shared.abandoned.free_stopped();
         self.lane.handle.flush()
     }
 
@@ -48,7 +56,16 @@ impl Queue {
     pub fn finish(&self) -> Result<()> {
         let inquiry = self.inquire_about_all()?;
         self.lane.handle.finish()?;
+        self.shared.abandoned.free_stopped();
         inquiry.verdict()
+    }
+
+    pub(crate) fn of(shared: &Arc<Shared>, lane: Arc<Lane>) -> Self {
+        Self {
+            lane,
+            watch: Arc::default(),
+            shared: Arc::clone(shared),
+        }
     }
 
     /// Fails unless the object called `what` is of this queue's context. Drivers do not all check.

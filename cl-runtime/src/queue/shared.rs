@@ -1,13 +1,15 @@
 //! The state of a context.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::faults::Records;
+use super::lent::Abandoned;
 use super::{Lane, Watch};
 use crate::device::Device;
 use crate::driver::ContextHandle;
 use crate::error::Result;
+use crate::profile::Recorders;
 use crate::program::Cache;
 
 const NO_LANE: usize = 0;
@@ -15,9 +17,13 @@ const MANY_LANES: usize = 1;
 
 /// What every object of a context holds on to. Nothing in here holds such an object in turn.
 pub(crate) struct Shared {
+    /// First, so that the commands have ended before anything is released.
+    pub(super) abandoned: Abandoned,
     pub(crate) devices: Vec<Device>,
     /// The execute and the transfer queue.
     pub(crate) lanes: [(Arc<Lane>, Arc<Watch>); 2],
+    idle_lane: OnceLock<Arc<Lane>>,
+    pub(crate) recorders: Recorders,
     pub(super) records: Arc<Records>,
     pub(crate) programs: Cache,
     /// `NO_LANE`, `MANY_LANES`, or the address of the only lane that has had work.
@@ -31,12 +37,24 @@ impl Shared {
         let lane = || Lane::new(&handle, &devices, 0).map(|lane| (lane, Arc::default()));
         Ok(Self {
             lanes: [lane()?, lane()?],
+            abandoned: Abandoned::default(),
+            idle_lane: OnceLock::new(),
+            recorders: Recorders::default(),
             records: Arc::default(),
             devices,
             programs: Cache::default(),
             busy_lane: AtomicUsize::new(NO_LANE),
             handle,
         })
+    }
+
+    /// A lane with no work of the user's, so that a command on it waits for nothing.
+    pub(crate) fn idle_lane(&self) -> Result<Arc<Lane>> {
+        if let Some(lane) = self.idle_lane.get() {
+            return Ok(Arc::clone(lane));
+        }
+        let lane = Lane::new(&self.handle, &self.devices, 0)?;
+        Ok(Arc::clone(self.idle_lane.get_or_init(|| lane)))
     }
 
     /// Notes work on `lane`, and says whether any other has had work. Until then commands get no

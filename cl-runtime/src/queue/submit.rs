@@ -1,6 +1,7 @@
 //! The one way onto a queue: lock the memory, wait for its history, enqueue, and add to it.
 
 use std::sync::{Arc, MutexGuard};
+use std::time::Instant;
 
 use smallvec::SmallVec;
 
@@ -9,6 +10,7 @@ use super::history::{Events, History, Use, Zeros};
 use super::{Memory, Queue};
 use crate::driver::{Command, Enqueued, EventHandle, Extent};
 use crate::error::Result;
+use crate::profile::Work;
 use crate::sync::lock;
 
 /// What a command does to a memory object.
@@ -46,20 +48,22 @@ impl Queue {
     #[inline]
     pub(crate) fn submit(
         &self,
+        work: Work<'_>,
         accesses: &mut [Access<'_>],
         enqueue: impl FnOnce(Command<'_>) -> Enqueued,
     ) -> Result<()> {
-        self.ordered(accesses, None, false, |command, _| enqueue(command))
+        self.ordered(work, accesses, None, false, |command, _| enqueue(command))
             .map(drop)
     }
 
     /// Like [`submit`](Self::submit), and gives the command's event.
     pub(crate) fn submit_with_event(
         &self,
+        work: Work<'_>,
         accesses: &mut [Access<'_>],
         enqueue: impl FnOnce(Command<'_>) -> Enqueued,
     ) -> Result<Arc<EventHandle>> {
-        let event = self.ordered(accesses, None, true, |command, _| enqueue(command))?;
+        let event = self.ordered(work, accesses, None, true, |command, _| enqueue(command))?;
         Ok(event.expect("an event was asked for"))
     }
 
@@ -67,21 +71,24 @@ impl Queue {
     /// ended. No lock is held meanwhile.
     pub(crate) fn submit_and_wait(
         &self,
+        work: Work<'_>,
         accesses: &mut [Access<'_>],
         enqueue: impl FnOnce(Command<'_>) -> Enqueued,
     ) -> Result<()> {
-        self.lane.wait(&*self.submit_with_event(accesses, enqueue)?)
+        self.lane
+            .wait(&*self.submit_with_event(work, accesses, enqueue)?)
     }
 
     /// Like [`submit_and_wait`](Self::submit_and_wait), for a command that hands the contents to the
     /// host. Fails if they come from a launch that faulted.
     pub(crate) fn read_and_wait(
         &self,
+        work: Work<'_>,
         access: Access<'_>,
         enqueue: impl FnOnce(Command<'_>) -> Enqueued,
     ) -> Result<()> {
         let inquiry = self.inquire_about(access.memory)?;
-        self.submit_and_wait(&mut [access], enqueue)?;
+        self.submit_and_wait(work, &mut [access], enqueue)?;
         inquiry.verdict()
     }
 
@@ -89,12 +96,13 @@ impl Queue {
     #[inline]
     pub(crate) fn submit_launch(
         &self,
+        work: Work<'_>,
         accesses: &mut [Access<'_>],
         sites: Option<&Arc<Sites>>,
         enqueue: impl FnOnce(Command<'_>, Option<Recording<'_>>) -> Enqueued,
     ) -> Result<()> {
         let record = sites.map(|_| self.fault_record(accesses)).transpose()?;
-        self.ordered(accesses, record.as_ref().zip(sites), false, enqueue)
+        self.ordered(work, accesses, record.as_ref().zip(sites), false, enqueue)
             .map(drop)
     }
 
@@ -116,6 +124,7 @@ impl Queue {
     #[inline]
     fn ordered(
         &self,
+        work: Work<'_>,
         accesses: &mut [Access<'_>],
         checks: Option<(&Arc<Record>, &Arc<Sites>)>,
         wants_event: bool,
@@ -142,12 +151,10 @@ impl Queue {
         }
 
         let recording = checks.map(|(record, sites)| record.begin(sites));
-        let command = Command {
-            queue: &self.lane.handle,
-            after: &after,
-            wants_event: wants_event || many_lanes,
-        };
-        let event = enqueue(command, recording)?.map(Arc::new);
+        let wants_event = wants_event || many_lanes;
+        let event = self.enqueue(work, &after, wants_event, |command| {
+            enqueue(command, recording)
+        })?;
 
         for Locked { access, history } in &mut locked {
             history.owed_zeros = None;
@@ -163,6 +170,29 @@ impl Queue {
         let suspects = self.hand_on_suspects(&mut locked[..buffers], launch);
         drop(locked);
         self.sweep(suspects);
+        Ok(event)
+    }
+
+    /// Enqueues one command, and tells the profilers.
+    #[inline]
+    fn enqueue(
+        &self,
+        work: Work<'_>,
+        after: &[Arc<EventHandle>],
+        wants_event: bool,
+        enqueue: impl FnOnce(Command<'_>) -> Enqueued,
+    ) -> Result<Option<Arc<EventHandle>>> {
+        let recorders = &self.shared.recorders;
+        let queued = recorders.are_on().then(Instant::now);
+        let command = Command {
+            queue: &self.lane.handle,
+            after,
+            wants_event: wants_event || queued.is_some(),
+        };
+        let event = enqueue(command)?.map(Arc::new);
+        if let (Some(queued), Some(event)) = (queued, &event) {
+            recorders.note(work, &self.lane, event, queued);
+        }
         Ok(event)
     }
 
@@ -207,23 +237,18 @@ impl Queue {
         history: &mut History,
         wants_event: bool,
     ) -> Result<()> {
-        let command = Command {
-            queue: &self.lane.handle,
-            after: &[],
-            wants_event,
-        };
-        let event = match zeros {
+        let work = Work::transfer("zero", 0);
+        let event = self.enqueue(work, &[], wants_event, |command| match zeros {
             Zeros::Buffer(size) => {
                 // Drivers fill faster with a wide pattern.
                 let pattern = &[0; 16][..1 << size.trailing_zeros().min(4)];
-                command.fill(&memory.handle, 0, size, pattern)?
+                command.fill(&memory.handle, 0, size, pattern)
             }
             Zeros::Image(size) => {
                 let origin = [0; 3];
-                command.fill_image(&memory.handle, &Extent { origin, size }, [0; 4])?
+                command.fill_image(&memory.handle, &Extent { origin, size }, [0; 4])
             }
-        };
-        let event = event.map(Arc::new);
+        })?;
         history.owed_zeros = None;
         history.record(
             Use {

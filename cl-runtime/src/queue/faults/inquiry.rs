@@ -7,6 +7,7 @@ use super::record::Words;
 use super::{Record, Suspects};
 use crate::driver::EventHandle;
 use crate::error::{Error, Result};
+use crate::profile::Work;
 use crate::queue::{Access, Lane, Memory, Mode, Queue};
 use crate::sync::lock;
 
@@ -157,6 +158,7 @@ impl Probe {
         let words = NonNull::from(Box::leak(Box::new(Words::default())));
         let (memory, mut launch) = (record.memory(), 0);
         let event = queue.submit_with_event(
+            Work::HIDDEN,
             &mut [Access {
                 memory,
                 mode: Mode::Read,

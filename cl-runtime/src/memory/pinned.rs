@@ -1,0 +1,124 @@
+//! Page-locked host memory.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use opencl3::memory::{CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE};
+
+use super::options::byte_size;
+use crate::context::Context;
+use crate::driver::{Mapped, MemHandle};
+use crate::error::Result;
+use crate::queue::Lane;
+use crate::types::ClType;
+
+/// Host memory that a device transfers at full speed, and while it runs kernels. It derefs to `[T]`.
+///
+/// Allocating it is slow, so keep it: [`upload`](crate::Queue::upload) and
+/// [`download_into`](crate::Queue::download_into) hand it back.
+pub struct Pinned<T: ClType> {
+    elements: NonNull<[T]>,
+    _mapping: Option<Mapping>,
+}
+
+/// A buffer that no command uses, and that stays mapped.
+struct Mapping {
+    start: *mut u8,
+    buffer: MemHandle,
+    lane: Arc<Lane>,
+}
+
+// SAFETY: it owns its elements as a `Box` would, and they are `Send`.
+unsafe impl<T: ClType> Send for Pinned<T> {}
+// SAFETY: as above, and they are `Sync`.
+unsafe impl<T: ClType> Sync for Pinned<T> {}
+
+impl<T: ClType> Pinned<T> {
+    /// `len` elements whose bytes are all zero.
+    pub fn zeroed(ctx: &Context, len: usize) -> Result<Self> {
+        let align = align_of::<T>().max(super::BASE_ALIGNMENT);
+        let size = byte_size::<T>(len)?;
+        // Not every driver aligns a mapping.
+        let padded = size.saturating_add(align);
+        let mapping = (size > 0).then(|| Mapping::new(ctx, padded)).transpose()?;
+        let first = mapping.as_ref().and_then(|Mapping { start, .. }| {
+            let gap = start.addr().next_multiple_of(align) - start.addr();
+            NonNull::new(start.wrapping_add(gap).cast::<T>())
+        });
+        let first = first.unwrap_or(NonNull::dangling());
+        // SAFETY: the mapping has room for `len` elements from its first aligned address.
+        unsafe { first.write_bytes(0, len) };
+        Ok(Self {
+            elements: NonNull::slice_from_raw_parts(first, len),
+            _mapping: mapping,
+        })
+    }
+
+    /// A copy of `data`.
+    pub fn from_slice(ctx: &Context, data: &[T]) -> Result<Self> {
+        let mut pinned = Self::zeroed(ctx, data.len())?;
+        pinned.copy_from_slice(data);
+        Ok(pinned)
+    }
+}
+
+impl Mapping {
+    fn new(ctx: &Context, size: usize) -> Result<Self> {
+        ctx.device().check_allocation("pinned memory", size)?;
+        let lane = ctx.shared().idle_lane()?;
+        let flags = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
+        let buffer = MemHandle::uninitialised(&ctx.shared().handle, flags, size)?;
+        let mut mapped = Mapped::NOWHERE;
+        let event = lane.command().map((&buffer, 0), size, true, &mut mapped)?;
+        let mapping = Self {
+            start: mapped.start,
+            buffer,
+            lane,
+        };
+        event.map_or(Ok(()), |event| event.wait()).map(|()| mapping)
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: the elements go with the mapping.
+        drop(unsafe { self.lane.command().unmap(&self.buffer, self.start) });
+        drop(self.lane.handle.flush());
+    }
+}
+
+impl<T: ClType> Deref for Pinned<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: the elements are initialised, and stay mapped for as long as `self` lives.
+        unsafe { self.elements.as_ref() }
+    }
+}
+
+impl<T: ClType> DerefMut for Pinned<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and only `self` reaches them.
+        unsafe { self.elements.as_mut() }
+    }
+}
+
+impl<T: ClType> AsRef<[T]> for Pinned<T> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: ClType> AsMut<[T]> for Pinned<T> {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
+    }
+}
+
+impl<T: ClType> fmt::Debug for Pinned<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}; {}] in pinned memory", T::C_TYPE, self.len())
+    }
+}

@@ -1,0 +1,92 @@
+//! Starting and ending a recording.
+
+use std::fmt;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::Profile;
+use super::recorder::Recorder;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::queue::{Lane, Queue, Shared};
+use crate::sync::lock;
+
+/// Records the launches and transfers on every queue of a context, from any thread, while it lives.
+///
+/// ```
+/// # use cl_runtime::{prelude::*, Profiler};
+/// # let ctx = Context::new()?;
+/// # let mut buffer = Buffer::<u32>::zeroed(&ctx, 1000)?;
+/// let profiler = Profiler::start(&ctx);
+/// ctx.queue().fill(&mut buffer, 7)?;
+/// println!("{}", profiler.finish()?);
+/// # cl_runtime::Result::<()>::Ok(())
+/// ```
+#[must_use = "it records only while it lives"]
+pub struct Profiler {
+    recorder: Arc<Mutex<Recorder>>,
+    context: Arc<Shared>,
+}
+
+impl Profiler {
+    /// Starts recording. Several profilers can record at once.
+    pub fn start(ctx: &Context) -> Self {
+        Self::new(ctx.shared(), None)
+    }
+
+    /// Stops recording, and waits for the work that was recorded.
+    ///
+    /// A kernel's fault is left for the wait that depends on its results.
+    pub fn finish(self) -> Result<Profile> {
+        self.context.recorders.remove(&self.recorder);
+        let mut recorder = lock(&self.recorder);
+        let spans = recorder.finish()?;
+        let name = |(number, &(_, device)): (usize, &(u64, usize))| {
+            let device = self.context.devices[device].name();
+            match number {
+                0 => format!("queue on {device}"),
+                1 => format!("transfer queue on {device}"),
+                _ => format!("queue {number} on {device}"),
+            }
+        };
+        let queues = recorder.lanes.iter().enumerate().map(name).collect();
+        Ok(Profile { spans, queues })
+    }
+
+    fn new(context: &Arc<Shared>, only: Option<&Lane>) -> Self {
+        let first = context.lanes.each_ref().map(|(lane, _)| &**lane);
+        let recorder = Recorder::new(context.devices.len(), first, only);
+        Self {
+            recorder: context.recorders.add(recorder),
+            context: Arc::clone(context),
+        }
+    }
+}
+
+impl Drop for Profiler {
+    fn drop(&mut self) {
+        self.context.recorders.remove(&self.recorder);
+    }
+}
+
+impl fmt::Debug for Profiler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Profiler").finish_non_exhaustive()
+    }
+}
+
+impl Queue {
+    /// Runs `work`, [finishes](Self::finish) the queue, and gives the time that the device spent on
+    /// what was put on this queue meanwhile. Gaps between the commands do not count.
+    pub fn time(&self, work: impl FnOnce() -> Result<()>) -> Result<Duration> {
+        if !self.lane.is_timed {
+            return Err(Error::invalid(
+                "this queue keeps no times: create the raw queue with CL_QUEUE_PROFILING_ENABLE",
+            ));
+        }
+        let profiler = Profiler::new(&self.shared, Some(&self.lane));
+        work()?;
+        self.finish()?;
+        Ok(profiler.finish()?.device_time())
+    }
+}

@@ -1,0 +1,193 @@
+//! Platforms, what devices can do, several devices at once, and the end of a process.
+
+use std::sync::Mutex;
+
+use cl_runtime::prelude::*;
+use cl_runtime::{Error, Platform, Profiler};
+
+use crate::support::{ctx, fails, with_environment};
+
+#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= data.len()))]
+fn append_digit(data: &mut [u32], digit: u32) {
+    cl! { data[get_global_id(0)] = data[get_global_id(0)] * 10 + digit; }
+}
+
+#[cl_kernel(unsafe(unchecked), requires(out.len() == 3))]
+fn compiler_facts(out: &mut [u32]) {
+    cl! {
+        #ifdef cl_khr_fp64
+        out[0] = 1;
+        #endif
+        #ifdef __IMAGE_SUPPORT__
+        out[1] = 1;
+        #endif
+        #ifdef __NV_CL_C_VERSION
+        out[2] = __NV_CL_C_VERSION;
+        #endif
+    }
+}
+
+#[test]
+fn platforms_hold_the_devices_and_print_them_in_full() {
+    let platforms = Platform::all().unwrap();
+    let devices = platforms
+        .iter()
+        .flat_map(Platform::devices)
+        .cloned()
+        .collect::<Vec<_>>();
+    assert_eq!(devices, Device::all().unwrap());
+    for platform in &platforms {
+        let (brief, full) = (platform.to_string(), format!("{platform:#}"));
+        assert!(brief.starts_with(platform.name()) && !brief.contains('\n'));
+        for device in platform.devices() {
+            assert_eq!(device.platform_name(), platform.name());
+            assert!(!device.to_string().contains('\n'));
+            let facts = [
+                device.name(),
+                device.vendor(),
+                device.driver_version(),
+                &device.extensions()[0],
+            ];
+            assert!(facts.iter().all(|fact| full.contains(fact)), "{full}");
+        }
+    }
+}
+
+#[test]
+fn the_queries_agree_with_the_compiler() {
+    let device = ctx().device();
+    let facts = crate::support::output(3, |out| {
+        CompilerFacts::new(ctx())?.launch(ctx().queue(), 1, out)
+    });
+    let nvidia = if device.platform_name() == "NVIDIA CUDA" {
+        120
+    } else {
+        0
+    };
+    assert_eq!(
+        facts,
+        [device.has_f64().into(), device.has_images().into(), nvidia]
+    );
+    assert!(device.opencl_version() >= (1, 2) && device.constant_memory() >= 1 << 16);
+}
+
+#[test]
+fn a_device_is_chosen_by_what_it_can_do() {
+    let wanted = ctx().device();
+    assert_eq!(
+        &Device::best_where(|device| device == wanted).unwrap(),
+        wanted
+    );
+    let none = Device::best_where(|device| device.has_extension("cl_no_such_thing"));
+    let error = fails(none, &["the program's needs", wanted.name()]);
+    assert!(matches!(error, Error::NoSuchDevice { .. }));
+}
+
+/// Runs `test` on a driver that offers two devices, whatever else is installed.
+fn with_two_devices(test: impl FnOnce(&[Device])) {
+    with_environment(
+        &[
+            ("POCL_DEVICES", "pthread pthread"),
+            ("OPENCL_DYLIB_PATH", ""),
+        ],
+        || {
+            let platforms = Platform::all().unwrap();
+            let pocl = platforms
+                .iter()
+                .find(|platform| platform.devices().len() > 1);
+            test(&pocl.expect("this test needs PoCL").devices()[..2]);
+        },
+    );
+}
+
+#[test]
+fn a_buffer_passes_between_the_devices_of_a_context() {
+    with_two_devices(|devices| {
+        let ctx = Context::from_devices(devices).unwrap();
+        let queues = devices
+            .iter()
+            .map(|device| Queue::on(&ctx, device).unwrap())
+            .collect::<Vec<_>>();
+        let kernel = AppendDigit::new(&ctx).unwrap();
+        let mut data = Buffer::from_slice(&ctx, &[0; 64]).unwrap();
+        let profiler = Profiler::start(&ctx);
+        for (digit, queue) in (1..=4).zip(queues.iter().cycle()) {
+            kernel.launch(queue, 64, &mut data, digit).unwrap();
+        }
+        assert_eq!(profiler.finish().unwrap().spans().len(), 4);
+        assert_eq!(ctx.queue().read(&data).unwrap(), [1234; 64]);
+        assert_eq!(queues[1].device(), &devices[1]);
+
+        let alone = Context::from_device(&devices[0]).unwrap();
+        fails(Queue::on(&alone, &devices[1]), &["not in this context"]);
+    });
+}
+
+#[test]
+fn a_context_in_a_static_or_a_thread_local_ends_quietly() {
+    type State = (Context, Buffer<u32>);
+    static GLOBAL: Mutex<Option<State>> = Mutex::new(None);
+    thread_local!(static LOCAL: State = busy());
+
+    fn busy() -> State {
+        let ctx = Context::new().unwrap();
+        let mut buffer = Buffer::zeroed(&ctx, 1 << 20).unwrap();
+        drop(ctx.queue().upload(&mut buffer, vec![1; 1 << 20]).unwrap());
+        (ctx, buffer)
+    }
+    // The parent checks how the process ends.
+    with_environment(&[], || {
+        let on_a_thread = std::thread::spawn(|| LOCAL.with(|(_, buffer)| buffer.len()));
+        assert_eq!(
+            on_a_thread.join().unwrap(),
+            LOCAL.with(|(_, buffer)| buffer.len())
+        );
+        *GLOBAL.lock().unwrap() = Some(busy());
+    });
+}
+
+#[test]
+#[ignore = "needs Oclgrind"]
+fn the_drivers_messages_reach_the_log() {
+    struct Collector(Mutex<Vec<String>>);
+    static LOG: Collector = Collector(Mutex::new(Vec::new()));
+
+    impl log::Log for Collector {
+        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+            true
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            if record.target() == "cl_runtime::driver" {
+                self.0.lock().unwrap().push(record.args().to_string());
+            }
+        }
+
+        fn flush(&self) {}
+    }
+
+    // Oclgrind explains each call that it refuses, and most drivers only some failures.
+    let oclgrind = ["/usr/lib", "/usr/lib64", "/usr/local/lib"]
+        .into_iter()
+        .flat_map(|lib| [format!("{lib}/oclgrind"), lib.to_owned()])
+        .map(|folder| format!("{folder}/liboclgrind-rt.so"))
+        .find(|path| std::fs::exists(path).unwrap())
+        .expect("this test needs Oclgrind");
+    with_environment(
+        &[("OPENCL_DYLIB_PATH", &oclgrind), ("CL_DEVICE", "")],
+        || {
+            log::set_logger(&LOG).unwrap();
+            log::set_max_level(log::LevelFilter::Error);
+            // SAFETY: the context is alive, and a size of zero makes no buffer.
+            unsafe {
+                opencl3::memory::create_buffer(ctx().as_raw(), 0, 0, std::ptr::null_mut())
+                    .unwrap_err()
+            };
+            let messages = LOG.0.lock().unwrap();
+            assert!(
+                messages[0].contains("CL_INVALID_BUFFER_SIZE"),
+                "{messages:?}"
+            );
+        },
+    );
+}
