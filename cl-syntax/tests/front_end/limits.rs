@@ -28,8 +28,11 @@ fn nest(open: &str, middle: &str, close: &str, depth: usize) -> String {
     [open.repeat(depth), middle.to_owned(), close.repeat(depth)].concat()
 }
 
-/// Each makes a program of a given depth, and comes with the limit on that depth.
-fn shapes() -> Vec<(usize, fn(usize) -> String)> {
+/// Makes a program of a given depth.
+type Shape = fn(usize) -> String;
+
+/// Each with the limit on its depth.
+fn shapes() -> Vec<(usize, Shape)> {
     use limits::{CHAIN, EXPRESSION_DEPTH, NESTING};
     fn typedefs(depth: usize, link: fn(usize) -> String) -> String {
         format!(
