@@ -1,5 +1,6 @@
 //! What a host needs to build and launch a rewritten program.
 
+use super::Condition;
 use crate::diagnostic::Diagnostic;
 use crate::program::Program;
 
@@ -33,6 +34,20 @@ pub struct Entry {
     pub paddable: bool,
     /// An upper bound on one work-item's variables, with those of the functions it calls.
     pub private_bytes: u64,
+    /// A faster way to launch it, for most launches.
+    pub shortcut: Option<Shortcut>,
+}
+
+/// A second entry point of a checked kernel, without the checks that one test on the host can
+/// stand in for. It takes the same declared parameters, and pads as the first does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shortcut {
+    /// Its name in [`Translation::text`].
+    pub symbol: String,
+    /// The parameters that follow the declared ones.
+    pub hidden: Vec<Hidden>,
+    /// Only a launch that meets this may use it.
+    pub condition: Condition,
 }
 
 /// A parameter that the host supplies. All are `ulong` but [`FaultRecord`](Self::FaultRecord).
@@ -62,4 +77,11 @@ pub struct Site {
     pub file: String,
     /// The line, from 1.
     pub line: u32,
+}
+
+impl Site {
+    /// The action of a work-item that would have gone another way than its group, around a
+    /// barrier. The object is then the condition, the fault's index is its value in that work-item,
+    /// and the length is its value in the group's first.
+    pub const DIVERGED: &str = "diverged from its group at";
 }

@@ -1,0 +1,58 @@
+// A work-item's first fault. It is kept in registers, and reported when the kernel ends.
+typedef struct {
+    uint site;  // 0 for none; an image's further dimensions count from bit 30
+    long index;
+    ulong length;
+    int2 further_index, further_length;
+} ck_fault;
+
+ck_inline bool ck_fail(private ck_fault *ck, uint site, long index, ulong length) {
+    if (!ck->site) {
+        ck->site = site + 1;
+        ck->index = index;
+        ck->length = length;
+    }
+    return false;
+}
+
+ck_inline bool ck_fail_image(private ck_fault *ck, uint site, uint dimensions, int4 at, int4 size) {
+    if (!ck->site) {
+        ck->further_index = at.yz;
+        ck->further_length = size.yz;
+    }
+    return ck_fail(ck, site + ((dimensions - 1) << 30), at.x, size.x);
+}
+
+ck_inline void ck_report(private ck_fault *ck, global ulong *record, ulong tag) {
+    if (!ck->site || atomic_cmpxchg((volatile global uint *)record, 0u, 1u)) return;
+    record[1] = tag;
+    record[2] = (ck->site & 0x3fffffff) - 1;
+    record[3] = (ck->site >> 30) + 1;
+    record[4] = ck->index;
+    record[5] = ck->further_index.x;
+    record[6] = ck->further_index.y;
+    record[7] = ck->length;
+    record[8] = ck->further_length.x;
+    record[9] = ck->further_length.y;
+    record[10] = get_global_id(0);
+    record[11] = get_global_id(1);
+    record[12] = get_global_id(2);
+}
+
+// Whether `count` elements from `start` lie within `length`.
+ck_inline bool ck_spans(ulong start, ulong count, ulong length) {
+    return count <= length && start <= length - count;
+}
+
+// The elements that `count` steps of `stride` cover.
+ck_inline ulong ck_strided(ulong count, ulong stride) {
+    return !count ? 0 : mul_hi(count - 1, stride) ? ULONG_MAX : add_sat((count - 1) * stride, 1UL);
+}
+
+ck_inline uint ck_item(void) {
+    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+}
+
+ck_inline uint ck_items(void) {
+    return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}

@@ -1,0 +1,272 @@
+//! Statements.
+
+use super::Printer;
+use super::assign::Effect;
+use super::code::{COMMA, Code};
+use super::expr::integer_literal;
+use super::types::{attributes, user_name};
+use crate::translate::walk::*;
+use crate::tree::{Asm, AsmOperand, BinaryOp, ExprId, Item, Label, StmtId, StmtKind};
+use crate::vocabulary::Scalar;
+
+impl Printer<'_, '_> {
+    pub(super) fn statement(&mut self, id: StmtId) {
+        let unit = self.unit;
+        if let Some(it) = Loop::of(unit, id) {
+            return self.repeat(id, it);
+        }
+        self.pragmas(id);
+        let text = match unit[id].kind {
+            StmtKind::Block(_) => return self.braced(id, "", id),
+            StmtKind::If { .. } => return self.branch(id),
+            StmtKind::Switch { value, body } => {
+                let mut code = self.expr(value);
+                if self.is_voted(value) {
+                    code = self
+                        .vote(value, code, false)
+                        .cast(&self.types.name(unit[value].ty));
+                }
+                return self.braced(id, &format!("switch ({}) ", code.test()), body);
+            }
+            StmtKind::Labeled { ref labels, body } => {
+                let labels: Vec<_> = labels.iter().map(|it| self.label(it)).collect();
+                self.out
+                    .line_at(unit, unit[id].span, &format!("{};", labels.join(" ")));
+                return self.statement(body);
+            }
+            StmtKind::Empty => return,
+            _ => self.simple(id).join(" "),
+        };
+        if !text.is_empty() {
+            self.out.line_at(unit, unit[id].span, &text);
+        }
+    }
+
+    fn pragmas(&mut self, id: StmtId) {
+        for pragma in &self.unit[id].pragmas {
+            self.out
+                .line_at(self.unit, pragma.span, &format!("#pragma {}", pragma.text));
+        }
+    }
+
+    /// A statement with no others in it, which may become several.
+    fn simple(&mut self, id: StmtId) -> Vec<String> {
+        let unit = self.unit;
+        match unit[id].kind {
+            StmtKind::Expr(value) => statements(self.effect(value)),
+            StmtKind::Declaration(ref items) => {
+                let types = self.types;
+                let variables = items.iter().filter_map(|item| match *item {
+                    Item::Variable(decl)
+                        if types.survey.is_automatic(decl) && !types.is_hoisted(decl) =>
+                    {
+                        Some(decl)
+                    }
+                    _ => None,
+                });
+                variables
+                    .flat_map(|decl| self.private_variable(decl))
+                    .collect()
+            }
+            StmtKind::Goto(label) => {
+                let escape = self
+                    .variant
+                    .can_fault
+                    .then(|| format!("if (ck->site) {}", self.early_return()));
+                escape
+                    .into_iter()
+                    .chain([format!("goto {};", user_name(&unit[label]))])
+                    .collect()
+            }
+            StmtKind::Break => vec!["break;".to_owned()],
+            StmtKind::Continue => vec!["continue;".to_owned()],
+            StmtKind::Return(Some(value)) if !unit[value].ty.is_void() => {
+                vec![format!("return {};", self.expr(value).value())]
+            }
+            StmtKind::Return(value) => {
+                let before = value
+                    .map(|value| statements(self.effect(value)))
+                    .unwrap_or_default();
+                before.into_iter().chain([self.early_return()]).collect()
+            }
+            StmtKind::Asm(ref asm) => vec![self.asm(asm)],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Leaves the function with no result of the user's.
+    pub(super) fn early_return(&self) -> String {
+        match self.function.map(|it| result_type(self.unit, it)) {
+            Some(result) if self.is_checked() && !result.is_void() => {
+                format!("return {};", self.types.zero(result).value())
+            }
+            _ if self.is_entry && self.variant.can_fault => "goto ck_done;".to_owned(),
+            _ => "return;".to_owned(),
+        }
+    }
+
+    /// `head { body }`, on the line of `at`.
+    fn braced(&mut self, at: StmtId, head: &str, body: StmtId) {
+        self.out.line_at(self.unit, self.unit[at].span, head);
+        self.block(body, at != body);
+    }
+
+    /// Continues the line with `body` in braces.
+    pub(super) fn block(&mut self, body: StmtId, with_pragmas: bool) {
+        self.out.append("{");
+        self.out.depth += 1;
+        match &self.unit[body].kind {
+            StmtKind::Block(all) => {
+                if with_pragmas {
+                    self.pragmas(body);
+                }
+                all.iter().for_each(|&it| self.statement(it));
+            }
+            _ => self.statement(body),
+        }
+        self.out.depth -= 1;
+        self.out.line("}");
+    }
+
+    fn branch(&mut self, mut id: StmtId) {
+        let (unit, mut keyword) = (self.unit, "if");
+        while let StmtKind::If {
+            condition,
+            then,
+            otherwise,
+        } = unit[id].kind
+        {
+            let head = format!("{keyword} ({}) ", self.condition(condition).test());
+            self.braced(id, &head, then);
+            match otherwise {
+                Some(next)
+                    if matches!(unit[next].kind, StmtKind::If { .. })
+                        && unit[next].pragmas.is_empty() =>
+                {
+                    (id, keyword) = (next, "else if");
+                }
+                Some(last) => {
+                    self.out.append(" else ");
+                    return self.block(last, true);
+                }
+                None => return,
+            }
+        }
+    }
+
+    fn repeat(&mut self, id: StmtId, it: Loop) {
+        let unit = self.unit;
+        let mut init = match it.init.map(|init| (init, &unit[init].kind)) {
+            Some((_, &StmtKind::Expr(value))) => {
+                vec![self.effect(value).into_code().at(COMMA) + ";"]
+            }
+            Some((init, _)) => self.simple(init),
+            None => Vec::new(),
+        };
+        let is_wrapped = init.len() > 1;
+        if is_wrapped {
+            self.out.line_at(
+                unit,
+                unit[id].span,
+                &format!("{{ {}", std::mem::take(&mut init).join(" ")),
+            );
+        }
+        let condition = self
+            .loop_condition(id, it.condition)
+            .map(|it| it.test())
+            .unwrap_or_default();
+        let step = it
+            .step
+            .map(|step| self.effect(step).into_code().at(COMMA))
+            .unwrap_or_default();
+        let head = match it.init {
+            Some(_) => format!(
+                "for ({} {condition}; {step}) ",
+                init.first().map_or(";", |it| it)
+            ),
+            None if it.tests_first => format!("while ({condition}) "),
+            None => "do ".to_owned(),
+        };
+        self.pragmas(id);
+        self.braced(
+            id,
+            format!("{} {head}", attributes(&unit[id].attributes)).trim_start(),
+            it.body,
+        );
+        if !it.tests_first {
+            self.out.append(&format!(" while ({condition});"));
+        }
+        if is_wrapped {
+            self.out.append(" }");
+        }
+    }
+
+    fn loop_condition(&mut self, id: StmtId, condition: Option<ExprId>) -> Option<Code> {
+        let own = condition.map(|condition| {
+            let value = self.truth(condition);
+            if self.is_voted(condition) {
+                self.vote(condition, value.prefix("!").prefix("!"), true)
+            } else {
+                value
+            }
+        });
+        let ends = self.variant.can_fault
+            && self
+                .variant
+                .checks
+                .is_some_and(|it| it.governing.ends_on_fault(self.unit, id));
+        let unfaulted = ends.then(|| Code::atom("ck->site").binary(BinaryOp::Eq, &Code::atom(0)));
+        Code::all(own.into_iter().chain(unfaulted))
+    }
+
+    fn label(&mut self, label: &Label) -> String {
+        let unit = self.unit;
+        let mut constant = |id: ExprId| match unit.integer_value(id) {
+            Some(value) if self.is_checked() => {
+                integer_literal(value, unit.arithmetic(unit[id].ty).unwrap_or(Scalar::Int)).test()
+            }
+            _ => self.expr(id).test(),
+        };
+        match *label {
+            Label::Named(name) => format!("{}:", user_name(&unit[name])),
+            Label::Case(value) => format!("case {}:", constant(value)),
+            Label::CaseRange(low, high) => {
+                format!("case {} ... {}:", constant(low), constant(high))
+            }
+            Label::Default => "default:".to_owned(),
+        }
+    }
+
+    fn asm(&mut self, asm: &Asm) -> String {
+        let mut operands = |all: &[AsmOperand]| {
+            let texts = all
+                .iter()
+                .map(|it| format!("{}({})", it.constraint, self.expr(it.value).value()));
+            texts.collect::<Vec<_>>().join(", ")
+        };
+        let mut parts = vec![asm.template.clone()];
+        if asm.is_extended {
+            parts.extend([operands(&asm.outputs), operands(&asm.inputs)]);
+            parts.extend((!asm.clobbers.is_empty()).then(|| asm.clobbers.join(", ")));
+        }
+        format!(
+            "__asm__{}({});",
+            if asm.is_volatile { " volatile" } else { "" },
+            parts.join(" : ")
+        )
+    }
+}
+
+fn statements(effect: Effect) -> Vec<String> {
+    let mut all: Vec<_> = effect
+        .steps
+        .iter()
+        .map(|step| step.at(COMMA) + ";")
+        .collect();
+    let guard = effect
+        .guard
+        .map(|guard| format!("if ({}) ", guard.test()))
+        .unwrap_or_default();
+    all.push(format!("{guard}{};", effect.action.at(COMMA)));
+    all
+}
