@@ -29,12 +29,15 @@ struct Attempt {
 }
 
 impl Attempt {
-    /// Lower is better. An `#error` says outright that the program is not for this device.
+    /// Lower is better. An `#error` or a missing feature says that the program is not for this device.
     fn badness(&self) -> (bool, bool, usize) {
         let errors = &self.analysis.diagnostics;
-        let is_refused = errors
-            .iter()
-            .any(|it| it.kind == DiagnosticKind::ErrorDirective);
+        let is_refused = errors.iter().any(|it| {
+            matches!(
+                it.kind,
+                DiagnosticKind::ErrorDirective | DiagnosticKind::Unsupported
+            )
+        });
         (self.is_partial, is_refused, errors.len())
     }
 

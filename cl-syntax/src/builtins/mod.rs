@@ -3,6 +3,7 @@
 
 mod constants;
 mod overloads;
+mod patterns;
 mod table;
 
 pub(crate) use constants::{BuiltinConstant, constant, constant_names};
@@ -10,6 +11,8 @@ pub(crate) use overloads::{Function, Overload, Shape, function, function_names};
 
 use crate::tree::{Dialect, Handle, TypeKind};
 use crate::vocabulary::{Access, ImageKind, Scalar};
+
+const WIDTHS: [u8; 6] = [1, 2, 3, 4, 8, 16];
 
 /// The names whose width is the device's.
 pub(crate) const SIZE_TYPES: [&str; 4] = ["size_t", "uintptr_t", "ptrdiff_t", "intptr_t"];
@@ -33,7 +36,9 @@ pub(crate) fn type_name(name: &str, dialect: &Dialect) -> Option<TypeKind> {
         _ => {
             if let Some(held) = name.strip_prefix("atomic_") {
                 return match type_name(held, dialect) {
-                    Some(TypeKind::Scalar(held)) if is_2_0 && held.size() >= 4 => {
+                    Some(TypeKind::Scalar(held))
+                        if is_2_0 && (held.size() >= 4 || held.is_float()) =>
+                    {
                         Some(TypeKind::Atomic(held))
                     }
                     _ => None,
@@ -72,12 +77,15 @@ pub(crate) fn is_vendor_function(name: &str) -> bool {
     FAMILIES.split(' ').any(|family| name.starts_with(family))
 }
 
-/// The same for a constant.
+/// The same for a constant, such as `__clang_major__`.
 pub(crate) fn is_vendor_constant(name: &str) -> bool {
-    name.starts_with("CLK_")
-        && ["_INTEL", "_ARM", "_QCOM", "_IMG", "_EXT"]
-            .iter()
-            .any(|it| name.contains(it))
+    let is_compilers =
+        name.starts_with("__") && (name.ends_with("__") || !name.contains(char::is_lowercase));
+    is_compilers
+        || name.starts_with("CLK_")
+            && ["_INTEL", "_ARM", "_QCOM", "_IMG", "_EXT"]
+                .iter()
+                .any(|it| name.contains(it))
 }
 
 /// The same for a type.

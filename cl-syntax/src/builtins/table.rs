@@ -19,12 +19,12 @@
 //! | `...` | any further arguments |
 //!
 //! `convert_*`, `as_*`, `vload*`, `vstore*`, `shuffle*`, `read_image*` and `write_image*` follow
-//! patterns, and are generated in `overloads.rs`.
+//! patterns, and are generated in `patterns.rs`.
 
 pub(super) type Row = (&'static str, &'static str, &'static str);
 
 const ATOMIC_INTS: &str = "int uint long ulong 1";
-const ATOMIC_ALL: &str = "int uint long ulong float double 1";
+const ATOMIC_ALL: &str = "int uint long ulong floats 1";
 const COLLECTIVE: &str = "int uint long ulong floats 1";
 
 /// OpenCL C 1.2, and the extensions that need no later standard.

@@ -101,6 +101,9 @@ impl Checker<'_> {
                 let size_type = Type::scalar(self.unit.dialect.size_type);
                 return self.value(ExprKind::Len(decl), size_type, span);
             }
+            (_, Some(decl)) if self.unit[decl].ty.is_opaque() => {
+                return self.opaque(Vec::new(), span);
+            }
             (_, Some(decl)) if self.unit[decl].ty.is_array() => (
                 "`len` takes a pointer parameter of the kernel, not an array",
                 "an array has `sizeof(a) / sizeof(a[0])` elements",
@@ -232,6 +235,9 @@ impl Checker<'_> {
             None => match self.choose(&Vec::from_iter(&function.overloads), &arguments) {
                 Choice::One(index) => &function.overloads[index],
                 Choice::Open(result) => return self.unresolved(name.text, arguments, result, span),
+                _ if self.unit[name.text].starts_with("as_") && arguments.len() == 1 => {
+                    &function.overloads[0]
+                }
                 failure => return self.no_overload(name, &function.overloads, &arguments, failure),
             },
         };

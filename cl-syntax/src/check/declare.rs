@@ -144,6 +144,14 @@ impl Checker<'_> {
             is_builtin: false,
         };
         let (name, ty) = (decl.name, decl.ty);
+        // Not every device has the types of `half` and `double`, so a program may supply them.
+        if let Some((scalar, lanes)) = Scalar::parse(&self.unit[name])
+            && self.scope_depth() == 0
+            && !matches!(scalar, Scalar::Half | Scalar::Double)
+            && !self.unit.same_type(ty, Type::numeric(scalar, lanes))
+        {
+            self.redeclared(name, decl.span, Span::default(), "a built-in type");
+        }
         let previous = self
             .names
             .get_here(name)

@@ -167,7 +167,8 @@ impl Checker<'_> {
     fn fill(&mut self, ty: Type, parts: &mut Parts, entries: &mut Entries, has_braces: bool) {
         let is_union = matches!(ty.kind, TypeKind::Record(id) if self.unit[id].is_union);
         let (mut next, mut is_first) = (0, true);
-        while let Some((designators, _)) = entries.front_mut() {
+        while let Some((designators, written)) = entries.front_mut() {
+            let span = written.span(self);
             let range = match designators.is_empty() {
                 true => Some((next, next)).filter(|_| is_first || !is_union),
                 false if has_braces || is_first => self.designated(ty, designators),
@@ -182,7 +183,10 @@ impl Checker<'_> {
                     if is_union {
                         parts.clear();
                     }
-                    parts.extend((first..last).map(|index| (index, part.clone())));
+                    let copies = usize::try_from(last - first).unwrap_or(usize::MAX);
+                    if copies > 0 && self.copy(copies.saturating_mul(self.weight(&part)), span) {
+                        parts.extend((first..last).map(|index| (index, part.clone())));
+                    }
                     parts.insert(last, part);
                     next = last + 1;
                 }
@@ -191,6 +195,25 @@ impl Checker<'_> {
             }
             is_first = false;
         }
+    }
+
+    /// How many nodes a walk over an initialiser visits, at most.
+    fn weight(&self, initializer: &Initializer) -> usize {
+        match initializer {
+            Initializer::Expr(id) => self.expr_weight(*id),
+            Initializer::List(parts) => parts
+                .values()
+                .fold(1, |sum, it| sum.saturating_add(self.weight(it))),
+        }
+    }
+
+    fn expr_weight(&self, id: ExprId) -> usize {
+        let mut weight = match self.unit[id].kind {
+            ExprKind::Statements(_) | ExprKind::Block { .. } => self.unit.exprs.len() + self.copied,
+            _ => 1,
+        };
+        self.unit[id].for_each_operand(|it| weight = weight.saturating_add(self.expr_weight(it)));
+        weight
     }
 
     /// Takes the entries, at least one, that initialise a part.
@@ -237,16 +260,10 @@ impl Checker<'_> {
                 }
                 return self.designated(ty, designators);
             }
-            (Designator::Range(first, last), TypeKind::Array(element, _)) => {
+            (Designator::Range(first, last), TypeKind::Array(..)) => {
                 let low = self.designated_index(ty, first)?;
                 let high = last.map_or(Some(low), |last| self.designated_index(ty, last))?;
-                let size = self
-                    .unit
-                    .layout(self.unit[element])
-                    .map_or(1, |it| it.size.max(1));
-                let copies = high.saturating_sub(low).saturating_mul(size);
-                let fits = self.copy(copies.try_into().unwrap_or(usize::MAX), self.span(first));
-                return (fits && low <= high).then_some((low, high));
+                return (low <= high).then_some((low, high));
             }
             (Designator::Field(name), _) => (name.span, "fields"),
             (Designator::Range(first, _), _) => (self.span(first), "elements"),

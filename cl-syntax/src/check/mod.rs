@@ -5,6 +5,7 @@
 
 mod access;
 mod call;
+mod conditional;
 mod convert;
 mod declare;
 mod derive;

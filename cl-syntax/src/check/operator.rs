@@ -1,16 +1,16 @@
-//! Unary, binary, conditional and assignment operators.
+//! Unary, binary and assignment operators.
 
 use super::Checker;
 use crate::diagnostic::DiagnosticKind;
 use crate::span::Span;
-use crate::tree::{BinaryOp, Conversion, ExprId, ExprKind, Handle, Query, Type, TypeKind, UnaryOp};
+use crate::tree::{BinaryOp, ExprId, ExprKind, Handle, Query, Type, TypeKind, UnaryOp};
 use crate::vocabulary::Scalar;
 
 /// An element type and a number of lanes.
-type Numeric = (Scalar, u8);
+pub(super) type Numeric = (Scalar, u8);
 
 /// Why two operands do not go together.
-enum Clash {
+pub(super) enum Clash {
     Invalid,
     Vectors,
     ScalarOutranks(Scalar),
@@ -18,10 +18,10 @@ enum Clash {
 }
 
 /// The converted operands and the type of the result.
-type Operands = Result<(ExprId, ExprId, Type), Clash>;
+pub(super) type Operands = Result<(ExprId, ExprId, Type), Clash>;
 
 /// The type in which two numeric operands meet.
-fn common_type(a: Numeric, b: Numeric) -> Result<Numeric, Clash> {
+pub(super) fn common_type(a: Numeric, b: Numeric) -> Result<Numeric, Clash> {
     match (a, b) {
         ((a, 1), (b, 1)) => Ok((a.common(b), 1)),
         ((scalar, 1), vector) | (vector, (scalar, 1)) if scalar as u8 > vector.0 as u8 => {
@@ -157,7 +157,7 @@ impl Checker<'_> {
         }
     }
 
-    fn numeric_operands(
+    pub(super) fn numeric_operands(
         &mut self,
         op: BinaryOp,
         (left, a): (ExprId, Numeric),
@@ -199,7 +199,7 @@ impl Checker<'_> {
     }
 
     /// Brings two pointers, or a pointer and an integer, to one type.
-    fn pointer_operands(&mut self, left: ExprId, right: ExprId) -> Operands {
+    pub(super) fn pointer_operands(&mut self, left: ExprId, right: ExprId) -> Operands {
         let (a, b) = (self.ty(left), self.ty(right));
         let is_nullable = |ty: Type| {
             matches!(
@@ -239,7 +239,14 @@ impl Checker<'_> {
         }
     }
 
-    fn clash(&mut self, clash: Clash, op: &str, left: ExprId, right: ExprId, at: Span) -> ExprId {
+    pub(super) fn clash(
+        &mut self,
+        clash: Clash,
+        op: &str,
+        left: ExprId,
+        right: ExprId,
+        at: Span,
+    ) -> ExprId {
         let (a, b) = (self.spell(left), self.spell(right));
         let (kind, help) = match clash {
             Clash::Invalid => (DiagnosticKind::Type, None),
@@ -321,106 +328,6 @@ impl Checker<'_> {
         let (left, right) = (self.load(left), self.load(right));
         let span = self.unit.sources.join(self.span(left), self.span(right));
         self.value(ExprKind::Comma(left, right), self.ty(right), span)
-    }
-
-    /// Without `then` it is GNU's `a ?: b`.
-    pub(crate) fn conditional(
-        &mut self,
-        condition: ExprId,
-        then: Option<ExprId>,
-        otherwise: ExprId,
-        at: Span,
-    ) -> ExprId {
-        let is_repeatable = matches!(self.unit[condition].kind, ExprKind::Name(_));
-        let (test, otherwise) = (self.load(condition), self.load(otherwise));
-        let first = match then {
-            Some(then) => self.load(then),
-            None if is_repeatable => self.load(condition),
-            None => test,
-        };
-        let span = self
-            .unit
-            .sources
-            .join(self.span(test), self.span(otherwise));
-        let outcome = match self.unit.numeric(self.ty(test)) {
-            _ if [test, first, otherwise]
-                .iter()
-                .any(|&it| self.ty(it).is_opaque()) =>
-            {
-                Ok((first, otherwise, Type::OPAQUE))
-            }
-            Some((scalar, lanes @ 2..)) if !scalar.is_float() => {
-                self.lane_choices((scalar, lanes), first, otherwise)
-            }
-            _ if self.is_integer(test) || self.ty(test).is_pointer() => {
-                self.choices(first, otherwise)
-            }
-            _ => {
-                let message = format!("the condition of `?:` cannot be `{}`", self.spell(test));
-                self.error(DiagnosticKind::Type, self.span(test), message)
-                    .help("compare it with zero");
-                return self.opaque(Vec::new(), span);
-            }
-        };
-        match outcome {
-            Ok((_, otherwise, ty)) if first == test => {
-                self.value(ExprKind::Opaque(vec![test, otherwise]), ty, span)
-            }
-            Ok((then, otherwise, ty)) => self.value(
-                ExprKind::Conditional {
-                    condition: test,
-                    then,
-                    otherwise,
-                },
-                ty,
-                span,
-            ),
-            Err(Clash::Invalid) if self.ty(test).is_vector() => self.mistyped(
-                at,
-                format!(
-                    "a `{}` condition cannot choose between `{}` and `{}`: the number and size of \
-                     components must be the same",
-                    self.spell(test),
-                    self.spell(first),
-                    self.spell(otherwise),
-                ),
-            ),
-            Err(clash) => self.clash(clash, "?:", first, otherwise, at),
-        }
-    }
-
-    fn choices(&mut self, then: ExprId, otherwise: ExprId) -> Operands {
-        let (a, b) = (self.ty(then), self.ty(otherwise));
-        if let (Some(a), Some(b)) = (self.unit.numeric(a), self.unit.numeric(b)) {
-            self.numeric_operands(BinaryOp::Add, (then, a), (otherwise, b))
-        } else if a.is_void() || b.is_void() {
-            let [then, otherwise] =
-                [then, otherwise].map(|it| self.implicit(Conversion::ToVoid, it, Type::VOID));
-            Ok((then, otherwise, Type::VOID))
-        } else if a.kind == b.kind {
-            Ok((then, otherwise, a))
-        } else {
-            self.pointer_operands(then, otherwise)
-        }
-    }
-
-    fn lane_choices(
-        &mut self,
-        (mask, lanes): Numeric,
-        then: ExprId,
-        otherwise: ExprId,
-    ) -> Operands {
-        let numeric = |id| self.unit.numeric(self.ty(id)).ok_or(Clash::Invalid);
-        let (scalar, width) = match (numeric(then)?, numeric(otherwise)?) {
-            ((a, 1), (b, 1)) => (a.max(b), lanes),
-            (a, b) => common_type(a, b)?,
-        };
-        if width != lanes || scalar.size() != mask.size() {
-            return Err(Clash::Invalid);
-        }
-        let [then, otherwise] =
-            [then, otherwise].map(|it| self.numeric_conversion(it, scalar, lanes));
-        Ok((then, otherwise, Type::numeric(scalar, lanes)))
     }
 
     /// `sizeof` and its kin.

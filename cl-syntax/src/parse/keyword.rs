@@ -55,6 +55,10 @@ pub(super) enum Keyword {
     Asm,
     Query(Query),
     Offsetof,
+    Generic,
+    TypesCompatible,
+    /// `__builtin_astype` and its kin, with the start of the built-in that does the same.
+    Conversion(&'static str),
     Truth(bool),
 }
 
@@ -144,6 +148,10 @@ const KEYWORDS: &[(&str, Keyword)] = {
         ("_Alignof __alignof __alignof__", K::Query(Query::Alignment)),
         ("vec_step", K::Query(Query::VecStep)),
         ("__builtin_offsetof", K::Offsetof),
+        ("_Generic", K::Generic),
+        ("__builtin_types_compatible_p", K::TypesCompatible),
+        ("__builtin_astype", K::Conversion("as_")),
+        ("__builtin_convertvector", K::Conversion("convert_")),
         ("true", K::Truth(true)),
         ("false", K::Truth(false)),
     ]

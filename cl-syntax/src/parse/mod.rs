@@ -10,6 +10,7 @@ mod primary;
 mod recover;
 mod specifiers;
 mod statement;
+mod type_operators;
 
 use std::collections::VecDeque;
 

@@ -32,6 +32,11 @@ impl Parser<'_, '_> {
                     .value(kind, Type::scalar(Scalar::Bool), token.span))
             }
             (_, Some(Keyword::Offsetof)) => self.nested(Self::offsetof),
+            (_, Some(Keyword::Generic)) => self.nested(Self::generic_selection),
+            (_, Some(Keyword::TypesCompatible)) => self.nested(Self::types_compatible),
+            (_, Some(Keyword::Conversion(prefix))) => {
+                self.nested(|it| it.builtin_conversion(prefix))
+            }
             (Kind::Caret, _) if self.check.unit.dialect.standard.major >= 2 => {
                 self.nested(Self::block_literal)
             }
@@ -138,26 +143,6 @@ impl Parser<'_, '_> {
                 span,
             ))
         })
-    }
-
-    /// `__builtin_offsetof(type, member)`, as `(size_t)&((type*)0)->member`.
-    fn offsetof(&mut self) -> Parsed<ExprId> {
-        let span = self.next().span;
-        self.expect(Kind::OpenParen)?;
-        let ty = self.type_name()?;
-        self.expect(Kind::Comma)?;
-        let null = self.check.null_pointer_to(ty, span);
-        let member = self
-            .name("a field's name")
-            .map(|name| self.check.member(null, name, true))?;
-        let member = self.postfix(member)?;
-        self.expect(Kind::CloseParen)?;
-        let address = self.check.address_of(member, span);
-        Ok(self.check.cast(
-            Type::scalar(self.check.unit.dialect.size_type),
-            address,
-            span,
-        ))
     }
 
     pub(super) fn postfix(&mut self, mut value: ExprId) -> Parsed<ExprId> {

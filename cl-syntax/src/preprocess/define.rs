@@ -38,6 +38,8 @@ pub(super) struct Piece {
     pub is_stringified: bool,
     /// The `##` before it.
     pub paste: Option<Span>,
+    /// It is inside `__VA_OPT__(..)`.
+    pub is_optional: bool,
 }
 
 type Malformed = (Span, &'static str);
@@ -134,7 +136,7 @@ impl Preprocessor<'_, '_> {
         }
         let parameters = definition.parameters.as_deref();
         let (mut paste, mut hash) = (None, None::<Token>);
-        for &token in rest {
+        for (token, is_optional) in self.mark_optional(rest, definition.is_variadic) {
             let parameter = parameters.and_then(|all| all.iter().position(|&it| it == token.text));
             match (token.kind, hash) {
                 (_, Some(_)) if parameter.is_none() => break,
@@ -153,6 +155,7 @@ impl Preprocessor<'_, '_> {
                     parameter,
                     is_stringified: hash.take().is_some(),
                     paste: paste.take(),
+                    is_optional,
                 }),
             }
         }
@@ -164,6 +167,27 @@ impl Preprocessor<'_, '_> {
             (_, Some(span)) => Err((span, "`##` needs a token on each side")),
             _ => Ok(definition),
         }
+    }
+
+    /// Takes `__VA_OPT__(` and its `)` out of a body, and marks the tokens that were between them.
+    fn mark_optional(&self, body: &[Token], is_variadic: bool) -> Vec<(Token, bool)> {
+        let (mut marked, mut depth) = (Vec::with_capacity(body.len()), 0);
+        let mut tokens = body.iter().peekable();
+        while let Some(token) = tokens.next() {
+            if depth > 0 {
+                depth +=
+                    i32::from(token.is(Kind::OpenParen)) - i32::from(token.is(Kind::CloseParen));
+                marked.extend((depth > 0).then_some((*token, true)));
+            } else if is_variadic
+                && self.text(token) == "__VA_OPT__"
+                && tokens.next_if(|next| next.is(Kind::OpenParen)).is_some()
+            {
+                depth = 1;
+            } else {
+                marked.push((*token, false));
+            }
+        }
+        marked
     }
 
     /// Reads the parameter list after `open`, and returns what follows it.

@@ -247,6 +247,9 @@ impl Preprocessor<'_, '_> {
     }
 
     fn append(&mut self, piece: &Piece, is_pasted: bool, call: &mut Call, result: &mut Vec<Token>) {
+        if piece.is_optional && call.arguments.last().is_some_and(Vec::is_empty) {
+            return;
+        }
         let mut token = piece.token;
         token.span.expansion = call.expansion;
         let Some(parameter) = piece.parameter else {

@@ -135,7 +135,7 @@ impl Unit {
             E::Convert(Conversion::Decay, place) | E::AddressOf(place) => self.address(place),
             E::Cast(Conversion::PointerToInteger, pointer) => self
                 .null_offset(pointer)
-                .map_or_else(|| self.constant(pointer), Integer),
+                .unwrap_or_else(|| self.constant(pointer)),
             E::Convert(_, operand) | E::Cast(_, operand) => self.constant(operand),
             E::Unary(op, operand) => match (op, self.constant(operand)) {
                 (UnaryOp::Not, value) => value.truth().map_or(value, |it| Integer((!it).into())),
@@ -263,27 +263,34 @@ impl Unit {
         }
     }
 
-    /// The address in the usual definition of `offsetof`: `&((T*)0)->field`.
-    fn null_offset(&self, id: ExprId) -> Option<i128> {
-        use {Conversion::*, ExprKind as E};
-        match self[id].kind {
-            E::Cast(Null, _) | E::Convert(Null, _) => Some(0),
-            E::Cast(Pointer, inner) | E::Convert(Pointer | Decay, inner) => self.null_offset(inner),
-            E::AddressOf(inner) | E::Deref(inner) => self.null_offset(inner),
+    /// The address in the usual definition of `offsetof`: `&((T*)0)->field`. `None`, with nothing
+    /// evaluated, if it does not start from a null pointer.
+    fn null_offset(&self, id: ExprId) -> Option<Constant> {
+        use {Constant::Integer, Conversion::*, ExprKind as E};
+        let (base, count, size) = match self[id].kind {
+            E::Cast(Null, _) | E::Convert(Null, _) => return Some(Integer(0)),
+            E::Cast(Pointer, inner)
+            | E::Convert(Pointer | Decay, inner)
+            | E::AddressOf(inner)
+            | E::Deref(inner) => return self.null_offset(inner),
             E::Member { record, field } => {
                 let TypeKind::Record(id) = self[record].ty.kind else {
                     return None;
                 };
-                self[id].layout?;
-                self.null_offset(record)?
-                    .checked_add(self[id].fields[field].offset.into())
+                let offset = self[id].layout.map(|_| self[id].fields[field].offset);
+                (self.null_offset(record)?, Integer(1), offset)
             }
             E::Index { pointer, index } => {
-                let base = self.null_offset(pointer)?;
-                let size = self.layout(self[id].ty)?.size;
-                base.checked_add(self.integer_value(index)?.checked_mul(size.into())?)
+                let size = self.layout(self[id].ty).map(|layout| layout.size);
+                (self.null_offset(pointer)?, self.constant(index), size)
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Some(match (base, count, size) {
+            (Integer(base), Integer(count), Some(size)) => {
+                Integer(base.wrapping_add(count.wrapping_mul(size.into())))
+            }
+            _ => base.blend(count),
+        })
     }
 }

@@ -32,6 +32,8 @@ const STATEMENTS: &[&str] = &[
     "size_t len = len(in); out[len] = len(out) + len(tmp) + len(s);",
     "n = amd_sad4(i4, i4, 1u) + __builtin_bswap32(n); x = (helper)(in) + (min)(x, x);",
     "n = get_local_id(out); i4 = (int4)(1, 2, 3, 4) = i4; atomic_cmpxchg((global ulong*)out, 1ul, 2ul);",
+    "f4 = _Generic(x, int: s, float: f4, default: out); n = __builtin_astype(x, int) + __clang_major__;",
+    "f4 = __builtin_convertvector(i4, float4); int a[__builtin_types_compatible_p(int, int)] = {[0] = as_long(in)};",
     "if (n) <% out<:0:> = 1; %> else ??< out??(0??) = 2; ??>",
 ];
 

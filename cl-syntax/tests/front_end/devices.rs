@@ -59,6 +59,18 @@ fn what_fails_on_every_device_is_reported() {
 }
 
 #[test]
+fn errors_are_not_blamed_on_a_missing_feature() {
+    let errors = crate::run(&unknown(
+        "void f(double d, float4 v) { v *= 0.5; v += 0.5; }",
+    ))
+    .diagnostics;
+    assert_eq!(
+        Vec::from_iter(errors.into_iter().map(|it| it.kind)),
+        [DiagnosticKind::Type, DiagnosticKind::Type]
+    );
+}
+
+#[test]
 fn a_known_device_is_the_authority() {
     let on = |text: &str, change: fn(&mut Device)| {
         let (mut input, mut device) = (unknown(text), Device::default());

@@ -66,6 +66,12 @@ fn shapes() -> Vec<(usize, Shape)> {
         (NESTING, |n| {
             format!("#define F(a) a\n{}", nest("F(", "", ")", n))
         }),
+        (NESTING / 3, |n| {
+            kernel(format!(
+                "const long y = {};",
+                nest("(long)&((int*)0)[", "x", "]", n)
+            ))
+        }),
         (CHAIN, |n| format!("#if {}\n#endif", nest("(", "1", ")", n))),
         (CHAIN, |n| kernel("if (x) p[0] = 1; else ".repeat(n) + ";")),
         (CHAIN, |n| kernel("x ? 1 : ".repeat(n) + "0;")),
@@ -112,6 +118,7 @@ fn input_that_grows_without_end_is_one_error() {
             "#define J(a) a##a\n#define D(a) J(a)\n{}",
             nest("D(", "x", ")", 60)
         ),
+        kernel(nest("({ int a[] = {[0 ... 99] = ", "1", "}; 1; })", 20) + ";"),
         "constant int a[] = {[0 ... 1000000000] = 1};".to_owned(),
     ];
     for text in texts {

@@ -55,6 +55,11 @@ fn macros_expand_as_c99_says() {
             "V((a, b), c, d)",
             "c, d (a, b)",
         ),
+        (
+            "#define P(...) p(0 __VA_OPT__(, (__VA_ARGS__)))",
+            "P() P(a)",
+            "p(0) p(0, (a))",
+        ),
         ("#define E()\n#define O (x)", "E()O", "(x)"),
         ("#define LO\\\nNG 1 \\  \r\n 2", "LONG", "1 2"),
         (

@@ -140,6 +140,7 @@ fn programs() {
         ("struct s { int a; float a; };", Redeclared, "a"),
         ("struct s { struct s inner; };", Declaration, "inner"),
         ("struct s { int a : 3; };", Unsupported, ":"),
+        ("typedef struct { float x; } float2;", Redeclared, "float2"),
         ("int counter;", AddressSpace, "counter"),
         ("constant float root = sqrt(2.f);", Declaration, "sqrt(2.f)"),
         ("int f(global int* p) { return len(p); }", Len, "len(p)"),

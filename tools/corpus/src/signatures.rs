@@ -71,7 +71,11 @@ fn claims(program: &Program) -> String {
         claim(format!("__alignof__({name})"), layout.align);
         for field in &record.fields {
             if let (Some(field), Some(offset)) = (&field.name, field.offset) {
-                claim(format!("__builtin_offsetof({name}, {field})"), offset);
+                // A macro may have been given the field's name since.
+                claim(
+                    format!("\n#undef {field}\n__builtin_offsetof({name}, {field})"),
+                    offset,
+                );
             }
         }
     }
