@@ -57,8 +57,8 @@ impl Pass {
             .take(limits::DIAGNOSTICS);
         let mut diagnostics: Vec<_> = problems.map(|problem| unit.diagnostic(problem)).collect();
         diagnostics.sort_by_cached_key(source_order);
-        // A macro that uses its argument twice repeats an error in it.
-        diagnostics.dedup_by(|a, b| a.position.location == b.position.location && a.kind == b.kind);
+        // One place gets one error, however many faults a macro expands to there.
+        diagnostics.dedup_by(|a, b| a.position.location == b.position.location);
         Self {
             unit,
             diagnostics,

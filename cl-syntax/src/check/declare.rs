@@ -76,7 +76,7 @@ impl Checker<'_> {
         mut declarator: Declarator,
         has_initializer: bool,
     ) -> Declared {
-        let decl = self.draft(specifiers, &mut declarator);
+        let mut decl = self.draft(specifiers, &mut declarator);
         let is_function = matches!(decl.ty.kind, TypeKind::Function(_)) && !specifiers.is_typedef;
         if (specifiers.is_kernel || specifiers.is_inline) && !is_function && !decl.ty.is_opaque() {
             let word = if specifiers.is_kernel {
@@ -85,6 +85,7 @@ impl Checker<'_> {
                 "inline"
             };
             self.declaration_error(decl.span, format!("only a function can be `{word}`"));
+            decl.ty = Type::OPAQUE;
         }
         if specifiers.is_typedef {
             return Declared::Typedef(self.declare_typedef(decl));
@@ -114,14 +115,18 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a type stands for an unknown word, which has been reported.
+    fn is_misspelt(&self, ty: Type) -> bool {
+        matches!(ty.kind, TypeKind::Opaque(name) if self.excused.contains(&name))
+    }
+
     /// Adds a declaration to the innermost scope, where its name must be new.
     pub(super) fn bind_new(&mut self, decl: Decl) -> DeclId {
         let (name, span) = (decl.name, decl.span);
         let id = self.unit.add(decl);
         if name != Symbol::EMPTY {
             // After an unknown type's name, as in `retrun x`, this may be no declaration at all.
-            let is_doubtful =
-                matches!(self.unit[id].ty.kind, TypeKind::Opaque(ty) if self.excused.contains(&ty));
+            let is_doubtful = self.is_misspelt(self.unit[id].ty);
             if let Some(previous) = self.names.get_here(name).filter(|_| !is_doubtful) {
                 self.redeclared(name, span, self.unit[previous].span, "declared");
                 // Which of the two later code means is anyone's guess.
@@ -330,6 +335,7 @@ impl Checker<'_> {
         let size_type =
             aliases.find(|&alias| crate::builtins::SIZE_TYPES.contains(&self.unit.name(alias)));
         let (name, help) = match (ty.kind, size_type) {
+            (TypeKind::Pointer(pointee), _) if self.is_misspelt(self.unit[pointee]) => return,
             (TypeKind::Pointer(pointee), _) => {
                 if matches!(
                     self.pointee_space(ty),

@@ -111,7 +111,11 @@ impl<'a> Checker<'a> {
         message: impl Into<String>,
     ) -> &mut Problem {
         let problem = Problem::new(kind, span, message);
-        if self.halted || self.is_quiet {
+        // A fault in a macro's body comes up at every use of the macro.
+        let is_repeat = |it: &Problem| {
+            (it.span.file, it.span.start, &it.message) == (span.file, span.start, &problem.message)
+        };
+        if self.halted || self.is_quiet || self.problems.iter().any(is_repeat) {
             self.dropped = problem;
             return &mut self.dropped;
         }

@@ -79,6 +79,7 @@ impl Parser<'_, '_> {
         start: Span,
     ) -> Parsed<()> {
         if self.check.scope_depth() > 0 {
+            self.check.is_quiet |= self.is_damaged;
             if let Some(problem) =
                 self.syntax_error(name, "a function cannot be defined inside another")
             {
@@ -87,7 +88,7 @@ impl Parser<'_, '_> {
             self.check.halted = true;
             return Err(Stop);
         }
-        self.check.is_quiet = false;
+        (self.check.is_quiet, self.is_damaged) = (false, false);
         self.check.define_function(id, parameters, name, start);
         let outer = self.check.begin_body(Some(id), parameters);
         let body = match self.skips_bodies {
@@ -99,6 +100,7 @@ impl Parser<'_, '_> {
             false => self.block_in_scope().map(Some),
         };
         self.check.end_body(*body.as_ref().unwrap_or(&None), outer);
+        self.check.is_quiet = self.is_damaged;
         body.map(drop)
     }
 

@@ -48,8 +48,12 @@ struct Parser<'a, 'c> {
     skips_bodies: bool,
     nesting: usize,
     chain: usize,
-    /// Where the last syntax error was, so that no token gets two.
+    /// Where the last syntax error was, so that no line gets two.
     last_error: Option<usize>,
+    /// The function being read has had a syntax error, so its braces may be out of step.
+    is_damaged: bool,
+    /// How many errors there were at the end of the last whole statement.
+    settled_problems: usize,
 }
 
 /// Adds the program's items, and its errors, to `check`.
@@ -89,6 +93,8 @@ pub(crate) fn parse(check: &mut Checker, input: Tokens) {
         nesting: 0,
         chain: 0,
         last_error: None,
+        is_damaged: false,
+        settled_problems: 0,
     };
     parser.translation_unit();
 }
@@ -218,7 +224,11 @@ impl Parser<'_, '_> {
     }
 
     fn syntax_error(&mut self, span: Span, message: impl Into<String>) -> Option<&mut Problem> {
-        let is_new = self.last_error.replace(self.at) != Some(self.at);
+        let line = |at: usize| self.check.unit.sources.line(self.tokens[at].span);
+        let is_new = self
+            .last_error
+            .is_none_or(|last| line(last) != line(self.at));
+        (self.last_error, self.is_damaged) = (Some(self.at), true);
         is_new.then(|| self.check.error(DiagnosticKind::Syntax, span, message))
     }
 

@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::keyword::Keyword;
+use crate::diagnostic::DiagnosticKind;
 use crate::token::Kind;
 
 /// The start of a statement or declaration, and the state to go back to if it fails.
@@ -9,6 +10,7 @@ use crate::token::Kind;
 pub(super) struct Checkpoint {
     at: usize,
     scope_depth: usize,
+    problems: usize,
 }
 
 impl Parser<'_, '_> {
@@ -16,6 +18,7 @@ impl Parser<'_, '_> {
         Checkpoint {
             at: self.at,
             scope_depth: self.check.scope_depth(),
+            problems: self.check.problems.len(),
         }
     }
 
@@ -23,6 +26,7 @@ impl Parser<'_, '_> {
     /// in it may have been meant as a declaration, so none of them is reported as unknown later.
     pub(super) fn recover(&mut self, start: Checkpoint) {
         self.check.close_scopes_to(start.scope_depth);
+        self.withdraw_type_errors(start.problems.max(self.settled_problems));
         let error = std::mem::replace(&mut self.at, start.at);
         let (mut braces, mut parentheses, mut in_for) = (0, 0, false);
         loop {
@@ -49,6 +53,22 @@ impl Parser<'_, '_> {
         if self.is(Kind::End) {
             self.last_error = Some(self.at);
         }
+    }
+
+    /// What does not parse has no types to be wrong. An unknown name may be the cause, so it stays.
+    fn withdraw_type_errors(&mut self, first: usize) {
+        use DiagnosticKind::{Limit, MissingDefine, Syntax, UnknownName};
+        let problems = &mut self.check.problems;
+        let mut own = problems.split_off(first.min(problems.len()));
+        if own.iter().any(|problem| problem.kind == Syntax) {
+            own.retain(|it| {
+                matches!(
+                    it.kind,
+                    Syntax | Limit | UnknownName { .. } | MissingDefine { .. }
+                )
+            });
+        }
+        problems.append(&mut own);
     }
 
     /// Whether a statement ends with the token just taken.

@@ -21,6 +21,8 @@ struct TypeWords {
     count: u32,
     /// Two of them cannot go together.
     clash: bool,
+    /// A word that is none of these.
+    misspelt: Option<Symbol>,
 }
 
 impl TypeWords {
@@ -46,6 +48,9 @@ impl TypeWords {
 
     /// No words at all mean `int`, as in old C.
     fn resolve(&self) -> Option<Type> {
+        if let Some(word) = self.misspelt {
+            return Some(Type::new(TypeKind::Opaque(word)));
+        }
         let is_signed = !matches!(self.sign, Some(Keyword::Unsigned));
         let scalar = match (self.base, self.shorts, self.longs, self.count) {
             _ if self.clash => return None,
@@ -195,6 +200,7 @@ impl Parser<'_, '_> {
         } else if self.starts_type(1) && !self.keyword_at(1).is_some_and(Keyword::is_qualifier) {
             // Before the real type it is a misspelt qualifier, or a macro that is not defined.
             self.check.unknown_qualifier(token);
+            words.misspelt = Some(token.text);
         } else if self.is_name_at(1)
             || self.peek_at(1).is(Kind::Star)
             || self.keyword_at(1).is_some_and(Keyword::starts_declaration)

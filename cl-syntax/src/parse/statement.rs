@@ -31,6 +31,7 @@ impl Parser<'_, '_> {
         let mut statements = Vec::new();
         while !self.is(Kind::CloseBrace) {
             if self.is(Kind::End) {
+                self.check.is_quiet |= self.is_damaged;
                 self.syntax_error(open, "this `{` has no closing `}`");
                 return Err(super::Stop);
             }
@@ -46,6 +47,7 @@ impl Parser<'_, '_> {
                 }
                 Err(_) => self.recover(start),
             }
+            self.settled_problems = self.check.problems.len();
         }
         let pragmas = self.pragmas();
         let span = self.next().span;

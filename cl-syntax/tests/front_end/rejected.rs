@@ -30,6 +30,9 @@ fn statements() {
         ("int y = = 1; y++;", Syntax, "="),
         ("for (int i = 0; i < n i++) { x += i; }", Syntax, "i"),
         ("if (n { x = 1; } else { x = 2; }", Syntax, "{"),
+        ("x = f4 y;", Syntax, "y"),
+        ("x = max(x; 1.f);", Syntax, ";"),
+        ("#define BAD = =\nx BAD 1;\nx BAD 2;", Syntax, "BAD"),
         ("x = 1.0ff;", Syntax, "1.0ff"),
         ("f4 = float4(1);", Syntax, "float4"),
         ("int half = 1;", Syntax, "half"),
@@ -141,6 +144,18 @@ fn programs() {
         ("struct s { struct s inner; };", Declaration, "inner"),
         ("struct s { int a : 3; };", Unsupported, ":"),
         ("typedef struct { float x; } float2;", Redeclared, "float2"),
+        (
+            "kernel void k(globl int* p) { p[0] = 1; }",
+            UnknownName {
+                name: "globl".into(),
+            },
+            "globl",
+        ),
+        (
+            "void f(int x) { if (x {\n}}\nif (x) return;\n}",
+            Syntax,
+            "{",
+        ),
         ("int counter;", AddressSpace, "counter"),
         ("constant float root = sqrt(2.f);", Declaration, "sqrt(2.f)"),
         ("int f(global int* p) { return len(p); }", Len, "len(p)"),
