@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Event, Pending, Pinned};
-use opencl3::event::{create_user_event, set_user_event_status};
+use opencl3::event::{CL_EVENT_COMMAND_EXECUTION_STATUS, create_user_event, set_user_event_status};
 
 use crate::support::{ctx, fails, queue, read, upload, with_environment, zeroed};
 
@@ -213,8 +213,16 @@ fn awaiting_work_that_failed_gives_the_error() {
         let woken = poll_pending(&mut download);
         gate.end_with(opencl3::error_codes::CL_OUT_OF_RESOURCES);
         woken.recv_timeout(PATIENCE).unwrap();
-        let error = pollster::block_on(download).unwrap_err();
-        assert!(matches!(error, Error::Driver { .. }), "{error}");
+        // Whether a failure spreads to later commands is up to the driver. Intel's runs them.
+        let status =
+            opencl3::event::get_event_info(download.as_raw(), CL_EVENT_COMMAND_EXECUTION_STATUS);
+        match (i32::from(status.unwrap()), pollster::block_on(download)) {
+            (..0, Err(Error::Driver { .. })) => {}
+            (0, Ok(data)) if ctx().device().platform_name().contains("Intel") => {
+                assert_eq!(data, [4])
+            }
+            other => panic!("{other:?}"),
+        }
     });
 }
 

@@ -59,11 +59,9 @@ fn the_queries_agree_with_the_compiler() {
     let facts = crate::support::output(3, |out| {
         CompilerFacts::new(ctx())?.launch(ctx().queue(), 1, out)
     });
-    let nvidia = if device.platform_name() == "NVIDIA CUDA" {
-        120
-    } else {
-        0
-    };
+    let (major, minor) = device.opencl_version();
+    let version = u32::from(major) * 100 + u32::from(minor) * 10;
+    let nvidia = version * u32::from(device.platform_name() == "NVIDIA CUDA");
     assert_eq!(
         facts,
         [device.has_f64().into(), device.has_images().into(), nvidia]
@@ -83,21 +81,57 @@ fn a_device_is_chosen_by_what_it_can_do() {
     assert!(matches!(error, Error::NoSuchDevice { .. }));
 }
 
-/// Runs `test` on a driver that offers two devices, whatever else is installed.
+/// Runs `test` on two CPU devices of one platform, whichever driver the other tests use.
 fn with_two_devices(test: impl FnOnce(&[Device])) {
-    with_environment(
-        &[
-            ("POCL_DEVICES", "pthread pthread"),
-            ("OPENCL_DYLIB_PATH", ""),
-        ],
-        || {
-            let platforms = Platform::all().unwrap();
-            let pocl = platforms
-                .iter()
-                .find(|platform| platform.devices().len() > 1);
-            test(&pocl.expect("this test needs PoCL").devices()[..2]);
-        },
-    );
+    let variables = [
+        ("POCL_DEVICES", "pthread pthread"),
+        ("OPENCL_DYLIB_PATH", ""),
+        ("OCL_ICD_VENDORS", ""),
+    ];
+    with_environment(&variables, || {
+        let platforms = Platform::all().unwrap();
+        let pocl = platforms
+            .iter()
+            .find(|platform| platform.name() == "Portable Computing Language");
+        test(&pocl.expect("this test needs PoCL").devices()[..2]);
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_shortage_of_memory_is_an_error_from_whichever_call_meets_it() {
+    use rustix::process::{Resource, Rlimit, setrlimit};
+
+    with_two_devices(|devices| {
+        let ctx = Context::from_device(&devices[0]).unwrap();
+        let size = devices[0].max_allocation().min(1 << 31);
+        let statm = std::fs::read_to_string("/proc/self/statm").unwrap();
+        let pages: u64 = statm.split(' ').next().unwrap().parse().unwrap();
+        let limit = pages * rustix::param::page_size() as u64 + size / 2;
+        let (current, maximum) = (Some(limit), Some(limit));
+        setrlimit(Resource::As, Rlimit { current, maximum }).unwrap();
+
+        let used = Buffer::<u8>::zeroed(&ctx, size as usize).and_then(|mut buffer| {
+            ctx.queue().fill(&mut buffer, 1)?;
+            ctx.queue().finish()
+        });
+        assert!(matches!(
+            fails(used, &["smaller pieces"]),
+            Error::OutOfMemory { .. }
+        ));
+        fails(
+            Buffer::from_slice(&ctx, &vec![0u8; size as usize / 3]),
+            &["out of memory"],
+        );
+        let side = (size as usize / size_of::<Float4>()).isqrt();
+        let image = Image2d::<Float4>::zeroed(&ctx, [side; 2]);
+        fails(
+            image.and_then(|mut image| ctx.queue().fill_image(&mut image, [1.0; 4])),
+            &["out of memory"],
+        );
+        let small = Buffer::from_slice(&ctx, &[7u8]).unwrap();
+        assert_eq!(ctx.queue().read(&small).unwrap(), [7]);
+    });
 }
 
 #[test]

@@ -99,7 +99,8 @@ mod nothing_installed {
     fn with_only(file: &str, contents: &str, test: impl FnOnce()) {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(file), contents).unwrap();
-        let folder = folder.path().to_str().unwrap();
+        // Some loaders put a file's name straight after this.
+        let folder = &*format!("{}/", folder.path().display());
         let variables = [
             ("OCL_ICD_VENDORS", folder),
             ("LD_LIBRARY_PATH", folder),

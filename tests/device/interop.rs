@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use cl_runtime::prelude::*;
 use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CommandQueue};
 use opencl3::memory::{self, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, ClMem};
-use opencl3::types::CL_NON_BLOCKING;
+use opencl3::types::{CL_BLOCKING, CL_NON_BLOCKING};
 
 use crate::support::{ctx, fails, queue, read, zeroed};
 
@@ -58,7 +58,6 @@ fn adopted_objects_outlive_those_of_the_application() {
         .launch(&queue, 3, &mut buffer)
         .unwrap();
     assert_eq!(ours.queue().read(&buffer).unwrap(), [3, 6, 9]);
-    fails(queue.time(|| Ok(())), &["CL_QUEUE_PROFILING_ENABLE"]);
 }
 
 #[test]
@@ -156,4 +155,30 @@ fn foreign_commands_on_a_lent_buffer_keep_their_place_in_the_order() {
             .lend(&zeroed::<u8>(0), |raw| raw.mem.is_null())
             .unwrap()
     );
+}
+
+#[test]
+fn an_adopted_queue_stays_in_order_while_it_is_timed() {
+    let (theirs, ours) = foreign_context();
+    let their_queue = CommandQueue::create_default(&theirs, 0).unwrap();
+    let their_buffer = foreign_buffer(&theirs, CL_MEM_READ_WRITE);
+    // SAFETY: the objects are alive, and the application reads the buffer only while it is lent.
+    let (queue, mut buffer) = unsafe {
+        (
+            Queue::from_raw(&ours, their_queue.get()).unwrap(),
+            Buffer::<u32>::from_raw(&ours, their_buffer.get()).unwrap(),
+        )
+    };
+    let (kernel, mut seen) = (Triple::new(&ours).unwrap(), [0; 3]);
+    let time = queue.time(|| {
+        (0..4).try_for_each(|_| kernel.launch(&queue, 3, &mut buffer))?;
+        // SAFETY: the read blocks, and the array is as long as the buffer.
+        queue.lend(&buffer, |_| unsafe {
+            their_queue
+                .enqueue_read_buffer(&their_buffer, CL_BLOCKING, 0, &mut seen, &[])
+                .unwrap();
+        })
+    });
+    assert!(!time.unwrap().is_zero());
+    assert_eq!(seen, [81, 162, 243]);
 }

@@ -14,7 +14,7 @@ const LEN: usize = 1024;
 fn scramble(data: &mut [u32]) {
     cl! {
         uint x = data[get_global_id(0)];
-        for (int i = 0; i < 200; i++) x = x * x + 1;
+        for (int i = 0; i < 200; i++) x = x * 69069 + 1;
         data[get_global_id(0)] = x;
     }
 }
@@ -130,4 +130,33 @@ fn time_counts_the_device_and_not_the_gaps() {
         ctx.queue().time(|| ctx.queue().write(&mut data, &[])),
         &["0 elements"],
     );
+}
+
+#[test]
+fn work_keeps_its_order_while_another_thread_starts_and_stops_profilers() {
+    let (ctx, kernel, mut data) = setup();
+    let mut expected = Buffer::from_slice(&ctx, &[1; LEN]).unwrap();
+    let mut copy = Buffer::zeroed(&ctx, LEN).unwrap();
+    let mut run = |data: &mut Buffer<u32>| {
+        for value in 0..100 {
+            ctx.queue()
+                .fill(&mut data.view_mut(value..=value).unwrap(), value as u32)
+                .unwrap();
+            ctx.queue().copy(data, &mut copy).unwrap();
+            kernel.launch(ctx.queue(), 128, &mut copy).unwrap();
+            ctx.queue().copy(&copy, data).unwrap();
+        }
+        ctx.queue().read(data).unwrap()
+    };
+    let expected = run(&mut expected);
+    std::thread::scope(|scope| {
+        let worker = scope.spawn(|| run(&mut data));
+        while !worker.is_finished() {
+            let profiler = Profiler::start(&ctx);
+            std::thread::sleep(Duration::from_micros(50));
+            drop(profiler);
+            std::thread::sleep(Duration::from_micros(50));
+        }
+        assert_eq!(worker.join().unwrap(), expected);
+    });
 }

@@ -95,3 +95,20 @@ fn a_bad_rectangle_is_an_error_and_an_empty_one_does_nothing() {
     read(Rect::new([0, 9]), Rect::new([0, 9])).unwrap();
     assert_eq!(host, [0; 12]);
 }
+
+#[test]
+fn a_tile_of_a_whole_matrix_takes_one_command() {
+    let ctx = cl_runtime::Context::new().unwrap();
+    let cells: Vec<u32> = (0..24).collect();
+    let matrix = cl_runtime::Buffer::from_slice(&ctx, &cells).unwrap();
+    let (packed, mut tile) = (Rect::new([2, 2]), [0; 4]);
+    let profiler = cl_runtime::Profiler::start(&ctx);
+    let corner = packed.at([4, 2]).row_pitch(6);
+    ctx.queue()
+        .read_rect(&matrix, corner, &mut tile, packed)
+        .unwrap();
+    assert_eq!(
+        (tile, profiler.finish().unwrap().spans().len()),
+        ([16, 17, 22, 23], 1)
+    );
+}

@@ -66,7 +66,7 @@ pub(crate) fn with_environment(variables: &[(&str, &str)], test: impl FnOnce()) 
         };
     }
     let output = child
-        .args(["--exact", &name])
+        .args(["--include-ignored", "--exact", &name])
         .env(MARK, "1")
         .output()
         .unwrap();

@@ -99,7 +99,8 @@ impl DeviceInfo {
         }
         // By the platform: other drivers of NVIDIA's cards have compilers of their own.
         if self.platform_name == "NVIDIA CUDA" {
-            device.macros.push(Define::new("__NV_CL_C_VERSION", "120"));
+            let number = format!("{}{}0", self.version.major, self.version.minor);
+            device.macros.push(Define::new("__NV_CL_C_VERSION", number));
         }
         device
     }

@@ -55,6 +55,7 @@ impl MemHandle {
     /// `pixels` must hold every pixel of an image of this format and size.
     pub(crate) unsafe fn image(
         context: &ContextHandle,
+        flags: u64,
         image_type: u32,
         [order, channel]: Format,
         [x, y, z]: [usize; 3],
@@ -86,7 +87,7 @@ impl MemHandle {
         });
         create!(clCreateImage(
             context.0,
-            CL_MEM_READ_WRITE | copy,
+            CL_MEM_READ_WRITE | flags | copy,
             &raw const format,
             &raw const description,
             host

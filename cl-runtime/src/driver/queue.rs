@@ -14,8 +14,12 @@ handle! {
 }
 
 impl QueueHandle {
-    /// A queue whose events have times.
     pub(crate) fn new(context: &ContextHandle, device: DeviceId) -> Result<Self> {
+        create!(clCreateCommandQueue(context.0, device.0, 0)).map(Self)
+    }
+
+    /// A queue whose events have times.
+    pub(crate) fn timed(context: &ContextHandle, device: DeviceId) -> Result<Self> {
         create!(clCreateCommandQueue(
             context.0,
             device.0,

@@ -13,7 +13,8 @@ pub(crate) struct Strided {
 }
 
 impl Strided {
-    fn origin(&self) -> [usize; 3] {
+    /// The first byte's column, row and slice.
+    pub(crate) fn origin(&self) -> [usize; 3] {
         let [row, slice] = self.pitch;
         [
             self.offset % row,

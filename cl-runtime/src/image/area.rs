@@ -55,6 +55,7 @@ impl Area {
         let handle = unsafe {
             MemHandle::image(
                 &context.handle,
+                context.allocation_flags(),
                 layout.image_type,
                 encoding.format,
                 size,

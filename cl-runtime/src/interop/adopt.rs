@@ -46,8 +46,7 @@ impl Context {
 }
 
 impl Queue {
-    /// Adopts an in-order `cl_command_queue` of `ctx`. Profiles show its work only if it was made
-    /// with `CL_QUEUE_PROFILING_ENABLE`.
+    /// Adopts an in-order `cl_command_queue` of `ctx`.
     ///
     /// # Safety
     /// `raw` must be a live queue on the host, whose properties nothing changes.
@@ -66,8 +65,9 @@ impl Queue {
         let device = devices
             .position(|device| device.as_raw().addr() == address)
             .ok_or_else(|| Error::invalid("the raw queue is on none of the context's devices"))?;
-        let is_timed = properties & queue::CL_QUEUE_PROFILING_ENABLE != 0;
-        Ok(Self::of(ctx.shared(), Lane::of(handle, device, is_timed)))
+        let lane = Lane::of(handle, device);
+        lane.expose();
+        Ok(Self::of(ctx.shared(), lane))
     }
 
     /// Makes this queue's later work wait for an event of other code, while the host goes on.

@@ -60,7 +60,7 @@ impl<T: Send + 'static> Pending<T> {
 impl Queue {
     /// The `cl_command_queue`, which stays ours to release.
     pub fn as_raw(&self) -> cl_command_queue {
-        self.lane.handle.raw()
+        self.lane.expose().raw()
     }
 
     /// Lets `work` put commands that read `slice` on [this queue](Self::as_raw). They are ordered
@@ -142,7 +142,7 @@ impl Drop for Loan<'_> {
     /// After an error or a panic. Without the marker, only a wait keeps the order.
     fn drop(&mut self) {
         if self.mark().is_err() {
-            drop(self.0.lane.handle.finish());
+            drop(self.0.lane.finish());
         }
     }
 }

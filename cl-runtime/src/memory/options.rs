@@ -116,10 +116,14 @@ impl BufferOptions {
         context: &Shared,
         size: usize,
     ) -> Result<(MemHandle, Option<SvmPointer>)> {
-        let (context, flags) = (&context.handle, self.flags());
         if self.place != Place::Svm {
-            return Ok((MemHandle::uninitialised(context, flags, size)?, None));
+            let flags = self.flags() | context.allocation_flags();
+            return Ok((
+                MemHandle::uninitialised(&context.handle, flags, size)?,
+                None,
+            ));
         }
+        let (context, flags) = (&context.handle, self.flags());
         let svm = SvmPointer::new(context, size)?;
         let bytes = std::ptr::slice_from_raw_parts_mut(svm.get(), size);
         // SAFETY: the region frees the memory only after its buffer and its commands. Without a

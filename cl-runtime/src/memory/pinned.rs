@@ -9,7 +9,7 @@ use opencl3::memory::{CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE};
 
 use super::options::byte_size;
 use crate::context::Context;
-use crate::driver::{Mapped, MemHandle};
+use crate::driver::{Command, Mapped, MemHandle};
 use crate::error::Result;
 use crate::queue::Lane;
 use crate::types::ClType;
@@ -71,21 +71,24 @@ impl Mapping {
         let flags = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
         let buffer = MemHandle::uninitialised(&ctx.shared().handle, flags, size)?;
         let mut mapped = Mapped::NOWHERE;
-        let event = lane.command().map((&buffer, 0), size, true, &mut mapped)?;
+        let event = lane.enqueue_bare(&[], |command| {
+            command.map((&buffer, 0), size, true, &mut mapped)
+        })?;
         let mapping = Self {
             start: mapped.start,
             buffer,
             lane,
         };
-        event.map_or(Ok(()), |event| event.wait()).map(|()| mapping)
+        event.wait().map(|()| mapping)
     }
 }
 
 impl Drop for Mapping {
     fn drop(&mut self) {
         // SAFETY: the elements go with the mapping.
-        drop(unsafe { self.lane.command().unmap(&self.buffer, self.start) });
-        drop(self.lane.handle.flush());
+        let unmap = |command: Command<'_>| unsafe { command.unmap(&self.buffer, self.start) };
+        drop(self.lane.enqueue_bare(&[], unmap));
+        drop(self.lane.flush());
     }
 }
 

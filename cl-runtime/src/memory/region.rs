@@ -40,7 +40,8 @@ pub(crate) struct Region {
 impl Region {
     pub(crate) fn zeroed(context: &Arc<Shared>, size: usize) -> Result<Self> {
         Self::allocate(context, size, || {
-            MemHandle::uninitialised(&context.handle, CL_MEM_READ_WRITE, size)
+            let flags = CL_MEM_READ_WRITE | context.allocation_flags();
+            MemHandle::uninitialised(&context.handle, flags, size)
                 .map(|handle| (Memory::zeroed(handle, size), None))
         })
     }

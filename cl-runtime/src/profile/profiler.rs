@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Profile;
 use super::recorder::Recorder;
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::queue::{Lane, Queue, Shared};
 use crate::sync::lock;
 
@@ -79,11 +79,6 @@ impl Queue {
     /// Runs `work`, [finishes](Self::finish) the queue, and gives the time that the device spent on
     /// what was put on this queue meanwhile. Gaps between the commands do not count.
     pub fn time(&self, work: impl FnOnce() -> Result<()>) -> Result<Duration> {
-        if !self.lane.is_timed {
-            return Err(Error::invalid(
-                "this queue keeps no times: create the raw queue with CL_QUEUE_PROFILING_ENABLE",
-            ));
-        }
         let profiler = Profiler::new(&self.shared, Some(&self.lane));
         work()?;
         self.finish()?;

@@ -78,7 +78,7 @@ impl Recorders {
         event: &Arc<EventHandle>,
         queued: Instant,
     ) {
-        if lane.is_timed && !work.name.is_empty() {
+        if !work.name.is_empty() {
             for recorder in lock(&self.all).iter() {
                 lock(recorder).note(work, lane, event, queued);
             }

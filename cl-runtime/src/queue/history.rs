@@ -148,7 +148,7 @@ impl Use {
     fn wait(&self) -> Result<()> {
         let event = self.event.clone().map_or_else(|| self.lane.marker(), Ok);
         let waited = event.and_then(|event| event.wait());
-        waited.or_else(|_| self.lane.handle.finish())
+        waited.or_else(|_| self.lane.finish())
     }
 
     fn has_ended(&self) -> bool {
@@ -163,7 +163,7 @@ impl Use {
             Some(event) => event,
             None => self.event.insert(self.lane.marker()?),
         };
-        self.lane.handle.flush()?;
+        self.lane.flush()?;
         Ok(Arc::clone(event))
     }
 }

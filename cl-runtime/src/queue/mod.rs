@@ -46,7 +46,7 @@ impl Queue {
     /// Sends the queued work to the device, without waiting for it.
     pub fn flush(&self) -> Result<()> {
         self.shared.abandoned.free_stopped();
-        self.lane.handle.flush()
+        self.lane.flush()
     }
 
     /// Blocks until all the work queued so far has ended.
@@ -55,7 +55,7 @@ impl Queue {
     /// [`Error::OutOfBounds`] for a fault in that work that no other wait has reported.
     pub fn finish(&self) -> Result<()> {
         let inquiry = self.inquire_about_all()?;
-        self.lane.handle.finish()?;
+        self.lane.finish()?;
         self.shared.abandoned.free_stopped();
         inquiry.verdict()
     }

@@ -53,13 +53,8 @@ impl Queue {
     /// Makes all later work wait for `event`, whose own queue has been flushed.
     pub(crate) fn barrier(&self, event: &Arc<EventHandle>) -> Result<()> {
         let after = std::slice::from_ref(event);
-        let barrier = Command {
-            after,
-            ..self.lane.command()
-        }
-        .barrier()?;
+        let barrier = self.lane.enqueue_bare(after, |command| command.barrier())?;
         // Kept until it has stopped: PoCL aborts if a command fails whose event nobody holds.
-        let barrier = Arc::new(barrier.expect("an event was asked for"));
         self.pending(barrier, Lent::new(()), None).map(drop)
     }
 

@@ -3,10 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use opencl3::memory::CL_MEM_ALLOC_HOST_PTR;
+
 use super::faults::Records;
 use super::lent::Abandoned;
 use super::{Lane, Watch};
-use crate::device::Device;
+use crate::device::{Device, DeviceKind};
 use crate::driver::ContextHandle;
 use crate::error::Result;
 use crate::profile::Recorders;
@@ -46,6 +48,18 @@ impl Shared {
             busy_lane: AtomicUsize::new(NO_LANE),
             handle,
         })
+    }
+
+    /// Flags for memory with no contents yet. PoCL aborts if it allocates at first use and finds no
+    /// room, so a CPU is made to allocate at once, which fails with an error.
+    pub(crate) fn allocation_flags(&self) -> u64 {
+        let is_host =
+            |device: &Device| device.kind() == DeviceKind::Cpu && device.shares_host_memory();
+        if self.devices.iter().all(is_host) {
+            CL_MEM_ALLOC_HOST_PTR
+        } else {
+            0
+        }
     }
 
     /// A lane with no work of the user's, so that a command on it waits for nothing.

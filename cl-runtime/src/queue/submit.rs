@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::faults::{Record, Recording, Sites};
 use super::history::{Events, History, Use, Zeros};
 use super::{Memory, Queue};
-use crate::driver::{Command, Enqueued, EventHandle, Extent};
+use crate::driver::{Command, Enqueued, EventHandle, Extent, QueueHandle};
 use crate::error::Result;
 use crate::profile::Work;
 use crate::sync::lock;
@@ -183,17 +183,20 @@ impl Queue {
         enqueue: impl FnOnce(Command<'_>) -> Enqueued,
     ) -> Result<Option<Arc<EventHandle>>> {
         let recorders = &self.shared.recorders;
-        let queued = recorders.are_on().then(Instant::now);
-        let command = Command {
-            queue: &self.lane.handle,
-            after,
-            wants_event: wants_event || queued.is_some(),
-        };
-        let event = enqueue(command)?.map(Arc::new);
-        if let (Some(queued), Some(event)) = (queued, &event) {
-            recorders.note(work, &self.lane, event, queued);
+        if !recorders.are_on() {
+            return Ok(self
+                .lane
+                .enqueue(after, wants_event, enqueue)?
+                .map(Arc::new));
         }
-        Ok(event)
+        let create = || QueueHandle::timed(&self.shared.handle, self.device().info().id);
+        let mut queued = Instant::now();
+        let event = self.lane.enqueue_timed(after, create, |command| {
+            queued = Instant::now();
+            enqueue(command)
+        })?;
+        let note = |event: &Arc<_>| recorders.note(work, &self.lane, event, queued);
+        Ok(event.map(Arc::new).inspect(note))
     }
 
     /// Makes the outputs, and the queue, depend on what the inputs do and on `launch`. Returns the
