@@ -24,6 +24,7 @@ mod convolve;
 mod device_image;
 mod equalize;
 mod error;
+#[cfg(feature = "files")]
 pub mod file;
 mod filter;
 mod host;

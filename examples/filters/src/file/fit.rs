@@ -1,69 +1,28 @@
 //! Making an image fit what a file format can hold.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::collections::HashSet;
 
-use image::{ColorType, DynamicImage, ImageFormat};
+use image::{ColorType, DynamicImage};
 
-/// Something that an output's format could not hold, and what was done about it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Change {
-    /// The image was laid over white.
-    Flattened,
-    /// Samples were rounded to this many bits.
-    DepthReduced(u8),
-    /// A grey image was stored as RGB.
-    GreyAsColour,
-    /// The colours were reduced to a palette, and transparency to all or nothing.
-    Palette,
-    /// The ICC profile was left out.
-    ProfileDropped,
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Flattened => {
-                write!(
-                    f,
-                    "the format has no transparency, so the image was laid over white"
-                )
-            }
-            Self::DepthReduced(bits) => {
-                write!(
-                    f,
-                    "the format holds {bits} bits a sample, so the samples were rounded"
-                )
-            }
-            Self::GreyAsColour => write!(f, "the grey image was stored as RGB in this format"),
-            Self::Palette => write!(
-                f,
-                "the format holds 256 colours and no partial transparency"
-            ),
-            Self::ProfileDropped => write!(f, "the ICC profile does not fit, so it was left out"),
-        }
-    }
-}
+use super::change::Change;
+use super::format::Format;
 
 /// The nearest image that `format` can hold, and how it differs.
-pub(super) fn fit(
-    image: &DynamicImage,
-    format: ImageFormat,
-) -> (Cow<'_, DynamicImage>, Vec<Change>) {
+pub(super) fn fit(image: &DynamicImage, format: Format) -> (Cow<'_, DynamicImage>, Vec<Change>) {
     let from = image.color();
     let from_bits = 8 * (from.bytes_per_pixel() / from.channel_count());
     let bits = from_bits.min(match format {
-        ImageFormat::Tiff => 32,
-        ImageFormat::Png => 16,
+        Format::Tiff => 32,
+        Format::Png => 16,
         _ => 8,
     });
-    let alpha = from.has_alpha() && format != ImageFormat::Jpeg;
+    let alpha = from.has_alpha() && format != Format::Jpeg;
     let colour = from.has_color()
         || match format {
-            ImageFormat::Png | ImageFormat::Jpeg => false,
-            ImageFormat::Tiff | ImageFormat::Bmp => alpha,
-            _ => true,
+            Format::Png | Format::Jpeg | Format::Tiff => false,
+            Format::Bmp => alpha,
+            Format::WebP | Format::Gif => true,
         };
 
     let flattened = if from.has_alpha() && !alpha {
@@ -74,8 +33,15 @@ pub(super) fn fit(
     let changes = [
         (flattened.is_some(), Change::Flattened),
         (bits < from_bits, Change::DepthReduced(bits)),
-        (colour && !from.has_color(), Change::GreyAsColour),
-        (format == ImageFormat::Gif, Change::Palette),
+        // A palette of greys is read back as grey.
+        (
+            colour && !from.has_color() && format != Format::Gif,
+            Change::GreyAsColour,
+        ),
+        (
+            format == Format::Gif && !fits_a_palette(image),
+            Change::Palette,
+        ),
     ];
     let changes = changes
         .into_iter()
@@ -121,4 +87,12 @@ fn over_white(image: &DynamicImage) -> Option<DynamicImage> {
         }
     }
     Some(rgba.into())
+}
+
+fn fits_a_palette(image: &DynamicImage) -> bool {
+    let mut colours = HashSet::new();
+    image.to_rgba8().pixels().all(|pixel| {
+        colours.insert(pixel.0);
+        colours.len() <= 256 && matches!(pixel[3], 0 | u8::MAX)
+    })
 }

@@ -1,32 +1,28 @@
-//! Image files: PNG, JPEG, TIFF, WebP, BMP and GIF.
+//! Image files: PNG, JPEG, TIFF, WebP, BMP and GIF. This module needs the `files` feature.
+//!
+//! ```no_run
+//! use cl_filters::file;
+//!
+//! let picture = file::read("scan.tiff")?;
+//! for change in file::Output::new("scan.jpg")?.write(&picture)? {
+//!     eprintln!("note: {change}");
+//! }
+//! # Ok::<(), cl_filters::Error>(())
+//! ```
 
+mod atomic;
+mod change;
+mod cmyk;
+mod codec;
 mod fit;
-mod read;
-mod write;
+mod format;
+mod input;
+mod output;
+mod picture;
+mod upright;
 
-use image::DynamicImage;
-
-pub use fit::Change;
-pub use read::read;
-pub use write::Output;
-
-/// An image, and what its file says about its colours.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Picture {
-    /// The pixels, upright.
-    pub image: DynamicImage,
-    /// The ICC colour profile, if there is one.
-    pub icc_profile: Option<Vec<u8>>,
-}
-
-impl From<DynamicImage> for Picture {
-    fn from(image: DynamicImage) -> Self {
-        Self {
-            image,
-            icc_profile: None,
-        }
-    }
-}
-
-const FORMATS: &str = "PNG, JPEG, TIFF, WebP, BMP or GIF";
+pub use change::Change;
+pub use format::Format;
+pub use input::{DEFAULT_MAX_PIXELS, Input, read};
+pub use output::{Encoded, Output};
+pub use picture::Picture;

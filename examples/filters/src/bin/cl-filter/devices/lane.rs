@@ -1,0 +1,123 @@
+//! The threads that talk to one device.
+
+use std::io;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+use cl_filters::image::DynamicImage;
+use cl_filters::{Pipeline, Profile, Target};
+use cl_runtime::{Context, Device};
+
+use super::roster::Roster;
+use super::{Filtered, Limits, lock};
+use crate::exit::contain_panic;
+
+/// One uploads or downloads while the other's kernels run.
+const LANES: usize = 2;
+
+/// Drivers run whole compilers on the calling thread, and expect a main thread's stack.
+const STACK_BYTES: usize = 16 << 20;
+
+pub(super) struct Task {
+    pub(super) image: Arc<DynamicImage>,
+    pub(super) pixels: u64,
+    pub(super) reply: Sender<Reply>,
+}
+
+pub(super) struct Reply {
+    pub(super) device: usize,
+    pub(super) result: Result<Filtered, String>,
+}
+
+/// What a device's lanes share.
+struct Station {
+    device: Device,
+    slot: usize,
+    target: OnceLock<Result<Target, String>>,
+    pipeline: Arc<Pipeline>,
+    limits: Limits,
+    tasks: Mutex<Receiver<Task>>,
+    roster: Arc<Mutex<Roster>>,
+}
+
+/// The threads end when the queue is dropped.
+pub(super) fn start(
+    device: Device,
+    slot: usize,
+    pipeline: &Arc<Pipeline>,
+    limits: Limits,
+    roster: &Arc<Mutex<Roster>>,
+) -> io::Result<(Sender<Task>, Vec<JoinHandle<()>>)> {
+    let (queue, tasks) = mpsc::channel();
+    let station = Arc::new(Station {
+        device,
+        slot,
+        target: OnceLock::new(),
+        pipeline: Arc::clone(pipeline),
+        limits,
+        tasks: Mutex::new(tasks),
+        roster: Arc::clone(roster),
+    });
+    let threads = (0..LANES).map(|_| {
+        let station = Arc::clone(&station);
+        thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(move || station.serve())
+    });
+    Ok((queue, threads.collect::<io::Result<_>>()?))
+}
+
+impl Station {
+    fn serve(&self) {
+        // The context is made while the first file is being decoded.
+        let _ = self.target();
+        while let Some(Task {
+            image,
+            pixels,
+            reply,
+        }) = self.next_task()
+        {
+            let result = contain_panic(|| self.filter(&image)).and_then(|result| result);
+            // First, so that the worker gets the memory back.
+            drop(image);
+            lock(&self.roster).finish(self.slot, pixels, result.is_ok(), Instant::now());
+            // Nobody listens if another device was quicker.
+            let _ = reply.send(Reply {
+                device: self.slot,
+                result,
+            });
+        }
+    }
+
+    fn next_task(&self) -> Option<Task> {
+        lock(&self.tasks).recv().ok()
+    }
+
+    fn target(&self) -> Result<&Target, String> {
+        let make = || {
+            let ctx = Context::from_device(&self.device).map_err(|error| error.to_string())?;
+            Ok(Target::new(&ctx).with_memory_limit(self.limits.strip_bytes))
+        };
+        self.target
+            .get_or_init(make)
+            .as_ref()
+            .map_err(String::clone)
+    }
+
+    fn filter(&self, image: &DynamicImage) -> Result<Filtered, String> {
+        let result = if self.limits.profile {
+            self.pipeline.run_profiled(self.target()?, image)
+        } else {
+            let image = self.pipeline.run(self.target()?, image);
+            image.map(|image| (image, Profile::default()))
+        };
+        let (image, profile) = result.map_err(|error| error.to_string())?;
+        Ok(Filtered {
+            image,
+            profile,
+            device: self.slot,
+        })
+    }
+}

@@ -1,0 +1,8 @@
+//! TIFF.
+
+mod read;
+mod samples;
+mod write;
+
+pub(super) use read::{decode, size};
+pub(super) use write::encode;

@@ -1,0 +1,112 @@
+//! Reading a TIFF's first page, whatever its colour type.
+
+use std::io::{Cursor, Read, Seek};
+
+use image::metadata::Orientation;
+use tiff::ColorType;
+use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::tags::Tag;
+
+use super::samples::{Model, Page};
+use crate::error::Cause;
+use crate::file::change::Change;
+use crate::file::picture::Picture;
+
+const BLACK_IS_ZERO: u8 = 1;
+const PALETTE: u16 = 3;
+const PREMULTIPLIED_ALPHA: u16 = 1;
+const STRAIGHT_ALPHA: u16 = 2;
+const PREVIEW_FLAG: u32 = 1;
+
+/// No picture has more, and the pixel limit would not bound the memory of one that did.
+const MAX_CHANNELS: usize = 16;
+
+pub(in crate::file::codec) fn size(reader: impl Read + Seek) -> Result<(u32, u32), Cause> {
+    Ok(Decoder::new(reader)?.dimensions()?)
+}
+
+pub(in crate::file::codec) fn decode(mut bytes: Vec<u8>) -> Result<(Picture, Orientation), Cause> {
+    let palette = take_palette(&mut bytes)?;
+    let mut limits = Limits::default();
+    limits.intermediate_buffer_size = usize::MAX;
+    let mut decoder = Decoder::new(Cursor::new(&bytes))?.with_limits(limits.clone());
+    if is_preview(&mut decoder) {
+        return Err("camera raw files are not supported, and its first page is a preview".into());
+    }
+    let page = describe(&mut decoder, palette)?;
+    // Damaged metadata is no reason to refuse good pixels.
+    let orientation = decoder.get_tag_unsigned(Tag::Orientation).ok();
+    let profile = decoder.get_tag_u8_vec(Tag::IccProfile).ok();
+
+    limits.decoding_buffer_size = decoder.image_buffer_layout()?.complete_len;
+    decoder = decoder.with_limits(limits);
+    let mut samples = DecodingResult::U8(Vec::new());
+    let planes = decoder.read_image_to_buffer(&mut samples)?.planes;
+    let mut picture = page.picture(samples, planes, profile)?;
+    if decoder.more_images() {
+        picture.changes.push(Change::FirstFrameOnly);
+    }
+    let orientation = orientation.and_then(Orientation::from_exif);
+    Ok((picture, orientation.unwrap_or(Orientation::NoTransforms)))
+}
+
+fn is_preview(decoder: &mut Decoder<impl Read + Seek>) -> bool {
+    let flags = decoder.get_tag_u32(Tag::NewSubfileType);
+    flags.is_ok_and(|flags| flags & PREVIEW_FLAG != 0) && decoder.get_tag(Tag::SubIfd).is_ok()
+}
+
+fn describe(
+    decoder: &mut Decoder<impl Read + Seek>,
+    palette: Option<Vec<u16>>,
+) -> Result<Page, Cause> {
+    let color = decoder.colortype()?;
+    let extra = decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples)?;
+    let extra = extra.and_then(|kinds| kinds.first().copied());
+    let has_alpha = matches!(extra, Some(PREMULTIPLIED_ALPHA | STRAIGHT_ALPHA));
+    let channels = usize::from(color.num_samples());
+    let (model, has_alpha) = match color {
+        ColorType::Gray(_) => (palette.map_or(Model::Grey, Model::Palette), false),
+        ColorType::Multiband { .. } if channels <= MAX_CHANNELS && (has_alpha || channels == 2) => {
+            (palette.map_or(Model::Grey, Model::Palette), true)
+        }
+        ColorType::RGB(_) => (Model::Rgb, false),
+        ColorType::RGBA(_) => (Model::Rgb, true),
+        ColorType::CMYK(_) => (Model::Cmyk, false),
+        ColorType::CMYKA(_) => (Model::Cmyk, true),
+        ColorType::YCbCr(8) => (Model::YCbCr, false),
+        _ => return Err(format!("the colour type {color:?} is not supported").into()),
+    };
+    Ok(Page {
+        size: decoder.dimensions()?,
+        model,
+        bits: color.bit_depth(),
+        channels,
+        has_alpha,
+        premultiplied: extra == Some(PREMULTIPLIED_ALPHA),
+    })
+}
+
+/// Returns the palette, if there is one, and relabels the indexes as grey: the decoder reads only
+/// those.
+fn take_palette(bytes: &mut [u8]) -> Result<Option<Vec<u16>>, Cause> {
+    let mut decoder = Decoder::new(Cursor::new(&*bytes))?;
+    if decoder.find_tag_unsigned(Tag::PhotometricInterpretation)? != Some(PALETTE) {
+        return Ok(None);
+    }
+    let palette = decoder.get_tag_u16_vec(Tag::ColorMap)?;
+    let directory = decoder.ifd_pointer().ok_or("there is no page")?.0 as usize;
+    let is_big = bytes[2..4].contains(&43);
+    let (count_bytes, entry_bytes, value_at) = if is_big { (8, 20, 12) } else { (2, 12, 8) };
+    let tag = Tag::PhotometricInterpretation.to_u16();
+    let tag = match bytes[0] {
+        b'I' => tag.to_le_bytes(),
+        _ => tag.to_be_bytes(),
+    };
+    let entries = bytes.get_mut(directory + count_bytes..).unwrap_or_default();
+    let value = entries
+        .chunks_exact_mut(entry_bytes)
+        .find(|entry| entry.starts_with(&tag))
+        .and_then(|entry| entry[value_at..].iter_mut().find(|byte| **byte != 0));
+    *value.ok_or("the palette cannot be found")? = BLACK_IS_ZERO;
+    Ok(Some(palette))
+}
