@@ -1,6 +1,7 @@
 //! Measures the front end against Clang on other projects' kernels.
 
 mod accept;
+mod checked;
 mod mutate;
 mod signatures;
 mod speed;
@@ -27,6 +28,8 @@ enum Command {
     List,
     /// Checks that what Clang accepts is accepted, with the same signatures and layouts.
     Accept(Selection),
+    /// Counts the kernels that can be bounds-checked, and builds them on the first OpenCL device.
+    Checked(Selection),
     /// Changes one token at a time, and compares the verdicts with Clang's.
     Mutate {
         #[command(flatten)]
@@ -120,6 +123,7 @@ fn main() -> Result<ExitCode> {
     let passed = match Cli::parse().command {
         Command::List => list()?,
         Command::Accept(selection) => accept::run(&selection.programs()?, &selection.clang()?)?,
+        Command::Checked(selection) => checked::run(&selection.programs()?)?,
         Command::Mutate {
             selection,
             rejected,

@@ -77,7 +77,12 @@ impl Printer<'_, '_> {
             }
             ExprKind::CompoundLiteral(ref initializer) if unit[id].ty.is_array() => {
                 let (types, mut steps) = (self.types, Vec::new());
-                let address = self.compound_literal(id, initializer).prefix("&");
+                // Clang leaves an array literal in no address space, which no pointer cast changes.
+                let address = self
+                    .compound_literal(id, initializer)
+                    .prefix("&")
+                    .cast("size_t");
+                let address = address.cast(&types.pointer_to(unit[id].ty, ""));
                 let pointer = self.temporary(
                     |name| types.pointer_to(unit[id].ty, name),
                     &address,

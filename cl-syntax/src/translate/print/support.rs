@@ -91,7 +91,7 @@ impl Printer<'_, '_> {
     /// `abs`, which some drivers compute with a signed negation.
     pub(super) fn magnitude(&mut self, value: Code, scalar: Scalar, lanes: u8) -> Code {
         let ty = numeric_name(scalar, lanes);
-        let definition = || format!("({ty} x) {{ return x < 0 ? -as_u{ty}(x) : as_u{ty}(x); }}");
+        let definition = || format!("({ty} x) {{ return min(as_u{ty}(x), -as_u{ty}(x)); }}");
         self.support(
             &format!("u{ty}"),
             format!("ck_abs_{ty}"),

@@ -272,7 +272,7 @@ impl Types<'_> {
                 format!("({}){}", self.name(ty), self.zero_initializer(ty)),
                 UNARY,
             ),
-            TypeKind::Scalar(Scalar::Int) | TypeKind::Handle(_) => Code::atom(0),
+            TypeKind::Scalar(Scalar::Int) => Code::atom(0),
             _ => Code::atom(0).cast(&self.name(ty)),
         }
     }
@@ -282,7 +282,13 @@ impl Types<'_> {
         match ty.kind {
             TypeKind::Pointer(_) | TypeKind::Record(_) | TypeKind::Array(..) => {
                 let starts_with_nothing = unit.layout(ty).is_some_and(|it| it.size == 0);
-                if starts_with_nothing { "{}" } else { "{0}" }
+                // Clang crashes on `{0}` for an array of events.
+                let holds_events = matches!(unit.innermost(ty).kind, TypeKind::Handle(_));
+                if starts_with_nothing || holds_events {
+                    "{}"
+                } else {
+                    "{0}"
+                }
             }
             _ => "0",
         }
