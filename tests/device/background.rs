@@ -219,7 +219,7 @@ fn awaiting_work_that_failed_gives_the_error() {
         match (i32::from(status.unwrap()), pollster::block_on(download)) {
             (..0, Err(Error::Driver { .. })) => {}
             (0, Ok(data)) if ctx().device().platform_name().contains("Intel") => {
-                assert_eq!(data, [4])
+                assert_eq!(data, [4]);
             }
             other => panic!("{other:?}"),
         }

@@ -123,8 +123,8 @@ fn a_shortage_of_memory_is_an_error_from_whichever_call_meets_it() {
             Buffer::from_slice(&ctx, &vec![0u8; size as usize / 3]),
             &["out of memory"],
         );
-        let side = (size as usize / size_of::<Float4>()).isqrt();
-        let image = Image2d::<Float4>::zeroed(&ctx, [side; 2]);
+        let width = (size as usize / size_of::<Float4>()).isqrt();
+        let image = Image2d::<Float4>::zeroed(&ctx, [width; 2]);
         fails(
             image.and_then(|mut image| ctx.queue().fill_image(&mut image, [1.0; 4])),
             &["out of memory"],
