@@ -20,6 +20,7 @@ pub mod prototype;
 mod search;
 mod source;
 mod span;
+pub mod splice;
 mod summary;
 mod symbol;
 mod token;
@@ -36,3 +37,7 @@ pub use preprocess::collect_includes;
 pub use program::Program;
 pub use source::{Source, decode};
 pub use vocabulary::{Access, AddressSpace, ImageKind, Scalar};
+pub use wording::suggestion;
+
+/// Differs whenever this crate's source does, for the keys of caches.
+pub const FINGERPRINT: &str = env!("CL_SYNTAX_FINGERPRINT");

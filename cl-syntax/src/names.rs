@@ -138,6 +138,20 @@ fn starts_word(token: &str) -> bool {
     token.starts_with(['\'', '"']) || token.bytes().next().is_some_and(is_word_byte)
 }
 
+/// Each directive, from its `#` to the end of its line.
+pub(crate) fn directives(text: &str) -> Vec<Range<usize>> {
+    let (mut directives, mut start) = (Vec::new(), None);
+    for token in tokens(text) {
+        match &text[token.clone()] {
+            "#" => start = start.or(Some(token.start)),
+            "\n" => directives.extend(start.take().map(|start| start..token.start)),
+            _ => {}
+        }
+    }
+    directives.extend(start.map(|start| start..text.len()));
+    directives
+}
+
 /// Words, literals and punctuation, without comments. The end of a directive counts as a token.
 fn tokens(text: &str) -> Vec<Range<usize>> {
     let bytes = text.as_bytes();

@@ -13,6 +13,8 @@ pub struct Program {
     pub records: Vec<Record>,
     /// What [`Type::Enum`] indexes.
     pub enums: Vec<Enum>,
+    /// The names of all the typedefs at file scope.
+    pub type_names: Vec<String>,
 }
 
 impl Program {
@@ -96,6 +98,8 @@ pub struct Parameter {
     pub docs: String,
     /// Its type, with typedefs resolved.
     pub ty: Type,
+    /// It is a pointer that is declared `restrict`.
+    pub is_restrict: bool,
     /// It is a pointer, and nothing in the kernel or its helpers can write through it.
     pub never_written: bool,
     /// For an image, the sorts of `read_image` and `write_image` that it reaches, in order.

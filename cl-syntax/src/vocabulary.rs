@@ -22,7 +22,7 @@ pub enum Scalar {
 
 impl Scalar {
     /// The types that vectors are made of: all but `bool`.
-    pub(crate) const ELEMENTS: [Self; 11] = {
+    pub const ELEMENTS: [Self; 11] = {
         use Scalar::*;
         [
             Char, Uchar, Short, Ushort, Int, Uint, Long, Ulong, Half, Float, Double,
@@ -202,7 +202,8 @@ impl ImageKind {
         Self::ALL[self as usize].1
     }
 
-    pub(crate) fn parse(name: &str) -> Option<Self> {
+    /// The image type of this name in OpenCL C.
+    pub fn parse(name: &str) -> Option<Self> {
         Self::ALL
             .iter()
             .find(|(_, it)| *it == name)

@@ -6,10 +6,7 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 }
 
 /// "did you mean", for the first of the candidates closest to `name`, if any is close.
-pub(crate) fn suggestion<'a>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<String> {
+pub fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     const LONGEST: usize = 100;
     let most = if name.len() > LONGEST {
         return None;

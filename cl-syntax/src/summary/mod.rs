@@ -35,10 +35,15 @@ pub(crate) fn summarize(unit: &Unit) -> Program {
         .iter()
         .map(|&id| summary.enumeration(id))
         .collect();
+    let type_names = unit.items.iter().filter_map(|item| match item {
+        crate::tree::Item::Typedef(id) => Some(unit.name(*id).to_owned()),
+        _ => None,
+    });
     Program {
         kernels,
         records,
         enums,
+        type_names: type_names.collect(),
     }
 }
 
@@ -106,6 +111,7 @@ impl Summary<'_> {
             position: self.position(decl.span),
             docs: docs::of_member(&self.unit.sources, decl.start, decl.span),
             ty: self.ty(decl.ty),
+            is_restrict: decl.ty.qualifiers.is_restrict,
             never_written: pointee
                 .is_some_and(|it| is_constant(it) || !self.effects.may_be_written(id)),
             sample_classes: self.effects.sample_classes(id),
