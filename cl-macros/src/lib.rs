@@ -2,9 +2,11 @@
 
 #![forbid(unsafe_code)]
 
+mod check;
 mod derive;
 mod errors;
 mod expand;
+mod generate;
 mod model;
 
 use proc_macro::TokenStream;

@@ -145,7 +145,7 @@ pub enum Error {
     OutOfBounds(Box<Fault>),
 
     /// A program did not build.
-    #[error("{program} does not build for {device}:\n{log}")]
+    #[error("`{program}` does not build for {device}:\n{log}")]
     #[non_exhaustive]
     Build {
         /// The kernel or program that was being built.
@@ -154,6 +154,18 @@ pub enum Error {
         device: String,
         /// The compiler's messages, with the files and lines that the source was written at.
         log: String,
+    },
+
+    /// A file or a folder could not be used.
+    #[error("cannot {action} {}: {source}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// What was tried.
+        action: &'static str,
+        /// The file or folder.
+        path: std::path::PathBuf,
+        /// What the system said.
+        source: std::io::Error,
     },
 
     /// The device or the host has run out of memory.
@@ -188,6 +200,22 @@ impl Error {
             from,
             to,
         })
+    }
+
+    pub(crate) fn build(program: &str, device: &str, log: String) -> Self {
+        Self::Build {
+            program: program.to_owned(),
+            device: device.to_owned(),
+            log,
+        }
+    }
+
+    pub(crate) fn io(action: &'static str, path: &std::path::Path, source: std::io::Error) -> Self {
+        Self::Io {
+            action,
+            path: path.to_owned(),
+            source,
+        }
     }
 
     pub(crate) fn invalid(reason: impl Into<String>) -> Self {

@@ -14,7 +14,7 @@
 //! use cl_runtime::prelude::*;
 //!
 //! /// Adds `a * x` to `y`.
-//! #[cl_kernel(unsafe(unchecked), requires(x.len() == y.len(), range.end(0) <= y.len()))]
+//! #[cl_kernel(requires(x.len() == y.len()))]
 //! fn saxpy(a: f32, x: &[f32], y: &mut [f32]) {
 //!     cl! {
 //!         size_t i = get_global_id(0);
@@ -48,6 +48,7 @@ mod program;
 mod queue;
 pub mod raw;
 mod sync;
+mod tuner;
 mod types;
 
 #[doc(hidden)]
@@ -69,11 +70,14 @@ pub use context::Context;
 pub use device::{Device, DeviceKind, ImageLimits, Platform};
 pub use error::{Error, Result};
 pub use fault::Fault;
-pub use kernel::{Constant, Dimensions, Grid, Local, NdRange};
+pub use kernel::{
+    Argument, Arguments, Constant, Dimensions, Grid, Kernel, Local, NdRange, Program, Sources,
+};
 pub use memory::{Buffer, BufferOptions, Pinned, Rect, Slice, View, ViewMut};
 pub use profile::{Profile, Profiler, Span, SpanKind, Summary};
-pub use program::{BuildOptions, DefineValue};
+pub use program::{BuildOptions, DefineValue, DiskCache};
 pub use queue::{Event, Pending, Queue};
+pub use tuner::{Choice, Trial, Tuner};
 pub use types::vector::*;
 pub use types::{ClType, Scalar};
 
@@ -87,8 +91,8 @@ pub mod prelude {
         Pixel, Sampler, Snorm, Unorm,
     };
     pub use crate::{
-        Buffer, BuildOptions, ClType, Constant, Context, Device, DeviceKind, Local, NdRange, Queue,
-        Scalar, Slice, cl, cl_kernel, cl_program,
+        Buffer, BuildOptions, ClType, Constant, Context, Device, DeviceKind, Local, NdRange,
+        Program, Queue, Scalar, Slice, cl, cl_kernel, cl_program,
     };
 }
 

@@ -143,7 +143,7 @@ fn objects_of_another_context_are_refused() {
 fn fill_takes_an_element_of_any_size() {
     fn check<T: ClType + PartialEq + std::fmt::Debug>(value: T, len: usize) {
         let filled = output(len + 2, |out| {
-            queue().fill(&mut *out.view_mut(1..=len)?, value)
+            queue().fill(&mut out.view_mut(1..=len)?, value)
         });
         assert_eq!([filled[0], filled[len + 1]], [T::zeroed(); 2]);
         assert!(filled[1..=len].iter().all(|element| *element == value));

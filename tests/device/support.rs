@@ -1,7 +1,7 @@
 //! What the tests share.
 
 use std::fmt::Debug;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
 use cl_runtime::prelude::*;
@@ -11,6 +11,13 @@ use cl_runtime::{Error, Result};
 pub(crate) fn ctx() -> &'static Context {
     static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context::new().unwrap());
     &CONTEXT
+}
+
+/// A context that has built nothing yet.
+pub(crate) fn fresh_context(cache: cl_runtime::DiskCache) -> Context {
+    let ctx = Context::new().unwrap();
+    ctx.set_disk_cache(cache);
+    ctx
 }
 
 pub(crate) fn queue() -> &'static Queue {
@@ -50,12 +57,23 @@ pub(crate) fn fails<T: Debug>(result: Result<T>, parts: &[&str]) -> Error {
     error
 }
 
+const RERUN_MARK: &str = "CL_TESTS_RERUN";
+
 /// Runs the calling test again in a process with these variables, and there runs `test`.
 pub(crate) fn with_environment(variables: &[(&str, &str)], test: impl FnOnce()) {
-    const MARK: &str = "CL_TESTS_CHILD";
-    if std::env::var_os(MARK).is_some() {
-        return test();
+    if is_rerun() {
+        test();
+    } else {
+        assert_passes(rerun(variables));
     }
+}
+
+pub(crate) fn is_rerun() -> bool {
+    std::env::var_os(RERUN_MARK).is_some()
+}
+
+/// Starts the calling test in another process. An empty value removes a variable.
+pub(crate) fn rerun(variables: &[(&str, &str)]) -> Child {
     let name = std::thread::current().name().unwrap().to_owned();
     let mut child = Command::new(std::env::current_exe().unwrap());
     for (variable, value) in variables {
@@ -65,11 +83,18 @@ pub(crate) fn with_environment(variables: &[(&str, &str)], test: impl FnOnce()) 
             child.env(variable, value)
         };
     }
-    let output = child
+    child
         .args(["--include-ignored", "--exact", &name])
-        .env(MARK, "1")
-        .output()
-        .unwrap();
+        .env(RERUN_MARK, "1");
+    child
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+pub(crate) fn assert_passes(child: Child) {
+    let output = child.wait_with_output().unwrap();
     let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
     assert!(
         output.status.success() && printed.contains("1 passed"),

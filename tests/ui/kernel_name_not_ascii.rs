@@ -1,6 +1,6 @@
 use cl_runtime::prelude::*;
 
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn größe() { cl! {} }
 
 fn main() {}

@@ -1,6 +1,6 @@
 use cl_runtime::prelude::*;
 
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn clear(x: &mut [f32]) {
     x[0] = 0.0;
 }

@@ -1,6 +1,6 @@
 use cl_runtime::prelude::*;
 
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn saxpy(a: f32, x: &[f32], y: &mut [f32]) {
     cl! { y[0] += a * x[0]; }
 }

@@ -1,9 +1,9 @@
 use cl_runtime::prelude::*;
 
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn first(x: f32) { cl! {} }
 
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn second(x: &[f32]) { cl! {} }
 
 fn main() -> cl_runtime::Result<()> {

@@ -1,6 +1,6 @@
 use cl_runtime::prelude::*;
 
-#[cl_kernel(unsafe(unchecked), name = A, name = B)]
+#[cl_kernel(name = A, name = B)]
 fn k() { cl! {} }
 
 fn main() {}

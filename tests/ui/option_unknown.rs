@@ -1,6 +1,6 @@
 use cl_runtime::prelude::*;
 
-#[cl_kernel(unsafe(unchecked), require(true))]
+#[cl_kernel(require(true))]
 fn k() { cl! {} }
 
 fn main() {}

@@ -2,7 +2,7 @@ use cl_runtime::prelude::*;
 
 type Flag = bool;
 
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn k(flag: Flag) { cl! {} }
 
 fn main() {}

@@ -1,6 +1,6 @@
 use cl_runtime::prelude::*;
 
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn k(
     list: Vec<f32>,
     pointer: *mut f32,

@@ -4,7 +4,7 @@ struct Particle {
     mass: f32,
 }
 
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn k(particles: &[Particle]) { cl! {} }
 
 fn main() {}

@@ -1,6 +1,6 @@
 use cl_runtime::prelude::*;
 
-#[cl_kernel(unsafe(unchecked), requires(x.unchecked_add(1) > 0))]
+#[cl_kernel(requires(x.unchecked_add(1) > 0))]
 fn k(x: u32) { cl! {} }
 
 fn main() {}

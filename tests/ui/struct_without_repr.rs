@@ -6,7 +6,7 @@ struct Pair {
     b: f32,
 }
 
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn k(pair: Pair) { cl! {} }
 
 fn main() {}

@@ -1,17 +1,20 @@
 //! The constants that describe a program and its kernels to the runtime.
 
+use cl_syntax::ImageKind;
 use cl_syntax::prototype::Passing;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Ident, Path, Type};
+use syn::{Path, Type};
 
 use super::conditions;
-use crate::model::{File, Item, Kernel, Program, Text, types};
+use crate::check::Findings;
+use crate::errors::Errors;
+use crate::model::{Item, Kernel, Program, Safety, Text, types};
 
 /// A `ProgramDecl`. It lists the kernels of a module, but for the generic ones: those are added to it for each instance.
-pub(super) fn program(program: &Program, is_module: bool) -> TokenStream {
+pub(super) fn program(program: &Program, findings: &Findings, is_module: bool) -> TokenStream {
     let krate = &program.krate;
     let items = program.items.iter().filter_map(|item| match item {
         Item::Helper {
@@ -27,7 +30,21 @@ pub(super) fn program(program: &Program, is_module: bool) -> TokenStream {
         }
         Item::Kernel(_) => None,
     });
-    let files = program.files.iter().map(|source| file(krate, source));
+    let files = program
+        .files
+        .iter()
+        .map(|root| file(program, root.source.name()));
+    let headers = findings
+        .includes
+        .files()
+        .map(|header| file(program, header.name()));
+    let links = findings.includes.links().map(|(cl_syntax::Include { from, written, angled }, to)| {
+        quote!(#krate::__private::Link { from: #from, written: #written, angled: #angled, to: #to })
+    });
+    let file_types = program
+        .file_types
+        .iter()
+        .map(|(name, ty)| type_name(krate, name, ty));
     let types = program
         .uses
         .iter()
@@ -37,15 +54,25 @@ pub(super) fn program(program: &Program, is_module: bool) -> TokenStream {
         let (name, value) = (define.name.to_string(), &define.value);
         quote!((#name, #value))
     });
-    let (name, flags) = (program.ident.to_string(), &program.flags);
+    let flags = program
+        .flags
+        .iter()
+        .map(syn::LitStr::value)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let (name, verbatim) = (program.ident.to_string(), program.verbatim.is_some());
     quote! {
         #krate::__private::ProgramDecl {
             name: #name,
             files: &[#(#files),*],
+            headers: &[#(#headers),*],
+            links: &[#(#links),*],
             items: &[#(#items),*],
+            file_types: &[#(#file_types),*],
             types: &[#(#types),*],
             defines: &[#(#defines),*],
             flags: #flags,
+            verbatim: #verbatim,
         }
     }
 }
@@ -54,13 +81,22 @@ pub(super) fn program(program: &Program, is_module: bool) -> TokenStream {
 pub(super) fn kernel(krate: &Path, kernel: &Kernel) -> TokenStream {
     let params = kernel.params.iter().filter_map(|param| {
         let (passing, ty) = param.data.as_ref()?;
-        let (name, c_name, ty) = (param.name(), &param.c_name, c_type(krate, ty));
+        let is_image = matches!(passing, Passing::Image(_) | Passing::ImageMut(_));
+        let ty = if is_image { c_type(krate, &sample_of(krate, ty)) } else { c_type(krate, ty) };
+        let (name, c_name) = (param.name(), &param.c_name);
+        let image = |kind: &ImageKind| {
+            let kind = quote::format_ident!("{}", format!("{kind:?}"));
+            quote!(#krate::__private::ImageKind::#kind)
+        };
         let passing = match passing {
             Passing::Value => quote!(Value),
             Passing::Slice => quote!(Slice),
             Passing::SliceMut => quote!(SliceMut),
             Passing::Constant => quote!(Constant),
             Passing::Local => quote!(Local),
+            Passing::Image(kind) => { let kind = image(kind); quote!(Image(#kind)) }
+            Passing::ImageMut(kind) => { let kind = image(kind); quote!(ImageMut(#kind)) }
+            Passing::Sampler => quote!(Sampler),
         };
         Some(quote! {
             #krate::__private::ParamDecl { name: #name, c_name: #c_name, passing: #krate::__private::Passing::#passing, ty: #ty }
@@ -76,7 +112,7 @@ pub(super) fn kernel(krate: &Path, kernel: &Kernel) -> TokenStream {
     });
     let body = option(kernel.body.as_ref().map(|body| text(krate, body)));
     let group_size = option(kernel.group_size.as_ref().map(|sizes| quote!(#sizes)));
-    let name = kernel.name();
+    let (name, checked) = (kernel.name(), matches!(kernel.safety, Safety::Checked));
     quote! {
         #krate::__private::KernelDecl {
             name: #name,
@@ -85,6 +121,7 @@ pub(super) fn kernel(krate: &Path, kernel: &Kernel) -> TokenStream {
             group_size: #group_size,
             types: &[#(#types),*],
             constants: &[#(#constants),*],
+            checked: #checked,
         }
     }
 }
@@ -93,7 +130,7 @@ fn c_type(krate: &Path, ty: &Type) -> TokenStream {
     quote_spanned!(ty.span()=> <#ty as #krate::ClType>::C_TYPE)
 }
 
-fn type_name(krate: &Path, name: &Ident, ty: &Type) -> TokenStream {
+fn type_name(krate: &Path, name: &impl ToString, ty: &Type) -> TokenStream {
     let (name, ty) = (name.to_string(), c_type(krate, ty));
     quote!(#krate::__private::TypeName { name: #name, ty: #ty })
 }
@@ -107,10 +144,58 @@ fn text(
     quote!(#krate::__private::Text { file: #file, line: #line, text: #text })
 }
 
-/// `include_bytes!` also makes Cargo rebuild when the file changes.
-fn file(krate: &Path, File { name, path }: &File) -> TokenStream {
+/// The type that pixels of type `pixel` are read as. For a bare `impl Pixel` it is `u8`, which no
+/// image function takes, so a checked kernel can do no more than ask for the size.
+fn sample_of(krate: &Path, pixel: &Type) -> Type {
+    let Type::ImplTrait(any) = types::bare(pixel) else {
+        return syn::parse_quote_spanned!(pixel.span()=> <#pixel as #krate::Pixel>::Sample);
+    };
+    let traits = any.bounds.iter().filter_map(|bound| match bound {
+        syn::TypeParamBound::Trait(bound) => bound.path.segments.last(),
+        _ => None,
+    });
+    let mut arguments = traits
+        .filter_map(|name| match &name.arguments {
+            syn::PathArguments::AngleBracketed(generics) => Some(&generics.args),
+            _ => None,
+        })
+        .flatten();
+    let sample = arguments.find_map(|argument| match argument {
+        syn::GenericArgument::AssocType(binding) if binding.ident == "Sample" => {
+            Some(binding.ty.clone())
+        }
+        _ => None,
+    });
+    sample.unwrap_or_else(|| syn::parse_quote!(::core::primitive::u8))
+}
+
+fn file(program: &Program, name: &str) -> TokenStream {
+    let (krate, contents) = (&program.krate, contents(program, name));
+    quote!(#krate::__private::File { name: #name, contents: #contents })
+}
+
+/// `include_bytes!` also makes Cargo, and editors, run the macro again when the file changes.
+fn contents(program: &Program, name: &str) -> TokenStream {
+    let path = program.resolver().path(name);
     let path = path.to_string_lossy();
-    quote!(#krate::__private::File { name: #name, contents: ::core::include_bytes!(#path) })
+    quote!(::core::include_bytes!(#path))
+}
+
+/// After an error there is no declaration to name the files, yet the cure may lie in one.
+pub(super) fn rebuild_on_change(
+    program: &Program,
+    findings: &Findings,
+    errors: &Errors,
+) -> TokenStream {
+    let files = program
+        .files
+        .iter()
+        .map(|root| &root.source)
+        .chain(findings.includes.files());
+    let contents = files
+        .filter(|_| !errors.is_empty())
+        .map(|file| contents(program, file.name()));
+    quote!(#(const _: &[::core::primitive::u8] = #contents;)*)
 }
 
 fn option(value: Option<TokenStream>) -> TokenStream {

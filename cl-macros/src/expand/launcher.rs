@@ -1,6 +1,6 @@
 //! The launcher struct of one kernel.
 
-use cl_syntax::prototype::Passing;
+use cl_syntax::prototype::{IMAGES, Passing};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Generics, Ident, Path};
@@ -23,7 +23,7 @@ pub(super) fn launcher(
         generics,
         ..
     } = kernel;
-    let bounded = with_cl_type_bounds(krate, generics);
+    let bounded = with_cl_type_bounds(krate, kernel);
     let (impl_generics, type_generics, where_clause) = bounded.split_for_impl();
     let (type_params, own_where) = (
         generics.type_params().map(|param| &param.ident),
@@ -34,6 +34,8 @@ pub(super) fn launcher(
         .iter()
         .filter(|attr| is_any_of(attr, &["allow", "warn", "deny"]));
     let name = launcher.to_string();
+    let (queue, cap, bytes) = (local("queue"), local("cap"), local("local_bytes_per_item"));
+    let usize = quote!(::core::primitive::usize);
     let constructors = constructors(krate, kernel, declaration);
     let launch = launch(krate, kernel, declaration.is_some());
     let vouch = match kernel.safety {
@@ -41,11 +43,21 @@ pub(super) fn launcher(
         Safety::Vouched(span) => Some(quote_spanned!(span=> unsafe {})),
         Safety::Checked | Safety::Unsafe(_) => None,
     };
-    let wrappers = kernel
+    // `launch` has other types in place of these, and the user's imports would be unused.
+    let is_replaced = |param: &&Param| {
+        !matches!(
+            param.data,
+            Some((Passing::Value | Passing::Slice | Passing::SliceMut, _)) | None
+        )
+    };
+    let written: Vec<_> = kernel
         .params
         .iter()
-        .filter(|p| matches!(p.data, Some((Passing::Local | Passing::Constant, _))));
-    let wrappers = wrappers.map(|param| &param.written);
+        .filter(is_replaced)
+        .map(|param| &param.written)
+        .collect();
+    let imports = (!written.is_empty() && kernel.name_in_file.is_none())
+        .then(|| quote!(fn __written(#(_: #written),*) {}));
     quote! {
         #(#attrs)*
         #vis struct #launcher #generics #own_where {
@@ -62,9 +74,21 @@ pub(super) fn launcher(
             impl #impl_generics #launcher #type_generics #where_clause {
                 #constructors
                 #launch
+                #imports
 
-                // `launch` has other types in place of these, and the user's imports would be unused.
-                fn __written(#(_: #wrappers),*) {}
+                /// The largest power of two up to `cap` that can be the local size of a one-dimensional
+                /// launch on `queue`, if each work-item needs this many bytes of `Local` memory.
+                ///
+                /// # Errors
+                /// If not even one work-item fits.
+                #vis fn local_size(&self, #queue: &#krate::Queue, #cap: #usize, #bytes: #usize) -> #krate::Result<#usize> {
+                    self.kernel.local_size(#queue, #cap, #bytes)
+                }
+
+                /// The C that the driver got, with any checks in it.
+                #vis fn device_source(&self) -> &::core::primitive::str {
+                    self.kernel.device_source()
+                }
             }
 
             impl #impl_generics ::core::clone::Clone for #launcher #type_generics #where_clause {
@@ -82,10 +106,9 @@ pub(super) fn launcher(
     }
 }
 
-fn with_cl_type_bounds(krate: &Path, generics: &Generics) -> Generics {
-    let mut bounded = generics.clone();
-    for param in generics.type_params() {
-        let name = &param.ident;
+fn with_cl_type_bounds(krate: &Path, kernel: &Kernel) -> Generics {
+    let mut bounded = kernel.generics.clone();
+    for name in kernel.data_generics() {
         bounded
             .make_where_clause()
             .predicates
@@ -204,11 +227,26 @@ fn launch_docs(kernel: &Kernel) -> String {
 }
 
 fn launch_type(krate: &Path, param: &Param) -> TokenStream {
+    let image = |wanted| {
+        IMAGES
+            .iter()
+            .find(|&&(kind, _)| kind == wanted)
+            .map(|(_, name)| Ident::new(name, Span::call_site()))
+    };
     match &param.data {
         Some((Passing::Value, ty)) => ty.to_token_stream(),
         Some((Passing::Slice | Passing::Constant, ty)) => quote!(&#krate::Slice<#ty>),
         Some((Passing::SliceMut, ty)) => quote!(&mut #krate::Slice<#ty>),
         Some((Passing::Local, ty)) => quote!(#krate::Local<#ty>),
+        Some((Passing::Image(kind), pixel)) => {
+            let image = image(*kind);
+            quote!(&#krate::#image<#pixel>)
+        }
+        Some((Passing::ImageMut(kind), pixel)) => {
+            let image = image(*kind);
+            quote!(&mut #krate::#image<#pixel>)
+        }
+        Some((Passing::Sampler, _)) => quote!(&#krate::Sampler),
         None => quote!(impl ::core::marker::Sized),
     }
 }
@@ -220,6 +258,9 @@ fn argument(krate: &Path, param: &Param) -> Option<TokenStream> {
         Passing::Slice | Passing::Constant => quote!(slice(#name)),
         Passing::SliceMut => quote!(slice_mut(#name)),
         Passing::Local => quote!(local(#name)),
+        Passing::Image(_) => quote!(image(#name)),
+        Passing::ImageMut(_) => quote!(image_mut(#name)),
+        Passing::Sampler => quote!(sampler(#name)),
     };
     Some(quote!(#krate::__private::Arg::#call))
 }

@@ -8,22 +8,28 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{AttrStyle, Attribute, ItemMod};
 
+use crate::check::{self, Findings};
 use crate::errors::Errors;
-use crate::model::Program;
+use crate::generate;
+use crate::model::{Kernel, Program};
 
 pub(crate) fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
-    let Some(program) = Program::of_kernel(options, function.clone(), &mut errors) else {
+    let Some(mut program) = Program::of_kernel(options, function.clone(), &mut errors) else {
         return quote!(#errors #function);
     };
+    let findings = check(&mut program, false, &mut errors);
     let declaration = errors
         .is_empty()
-        .then(|| declaration::program(&program, false));
+        .then(|| declaration::program(&program, &findings, false));
     let launchers = program
         .kernels()
         .map(|kernel| launcher::launcher(&program, kernel, declaration.as_ref()));
-    let imports = use_imports(&program);
-    quote!(#errors #(#launchers)* #imports)
+    let (imports, rebuild) = (
+        use_imports(&program),
+        declaration::rebuild_on_change(&program, &findings, &errors),
+    );
+    quote!(#errors #(#launchers)* #imports #rebuild)
 }
 
 pub(crate) fn program(options: TokenStream, module: TokenStream) -> TokenStream {
@@ -42,12 +48,20 @@ pub(crate) fn program(options: TokenStream, module: TokenStream) -> TokenStream 
         );
         return errors.into_token_stream();
     };
-    let program = Program::of_module(options, &module, &mut items, &mut errors);
+    let mut program = Program::of_module(options, &module, &mut items, &mut errors);
+    let findings = check(&mut program, true, &mut errors);
+    let is_generated = !program.files.is_empty() && program.verbatim.is_none();
+    let types =
+        is_generated.then(|| generate::from_files(&mut program, &items, &findings, &mut errors));
+    let notes = Some(&program.notes)
+        .filter(|notes| !notes.is_empty())
+        .map(|notes| quote!(#[doc = #notes]));
+    let rebuild = declaration::rebuild_on_change(&program, &findings, &errors);
 
     let krate = &program.krate;
     let reference = errors.is_empty().then(|| quote!(*__CL_PROGRAM));
     let constant = errors.is_empty().then(|| {
-        let declaration = declaration::program(&program, true);
+        let declaration = declaration::program(&program, &findings, true);
         quote!(#[allow(dead_code, deprecated)] const __CL_PROGRAM: &#krate::__private::ProgramDecl = &#declaration;)
     });
     let launchers = program
@@ -67,14 +81,34 @@ pub(crate) fn program(options: TokenStream, module: TokenStream) -> TokenStream 
     quote! {
         #errors
         #(#outer)*
+        #notes
         #vis #mod_token #ident {
             #(#inner)*
             #(#items)*
+            #types
+            #rebuild
             #constant
             #(#launchers)*
             #imports
         }
     }
+}
+
+/// Runs the front end, unless the Rust is wrong already.
+fn check(program: &mut Program, is_module: bool, errors: &mut Errors) -> Findings {
+    if !errors.is_empty() {
+        return Findings::default();
+    }
+    let findings = check::check(program, is_module, errors);
+    let named = program
+        .kernels()
+        .filter(|kernel| kernel.body.is_some() && !kernel.is_generic())
+        .flat_map(Kernel::named_types);
+    let shared = named
+        .map(|(name, ty)| (name.to_string(), ty))
+        .filter(|(name, _)| findings.file_types.contains(name));
+    program.file_types = shared.collect();
+    findings
 }
 
 /// `cl!`, and `#[cl_kernel]` within a program, are consumed as tokens. Using them once keeps their

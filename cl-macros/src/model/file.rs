@@ -1,33 +1,48 @@
-//! A file of OpenCL C that an attribute names.
+//! The files of OpenCL C that an attribute names.
 
-use std::path::PathBuf;
-
+use cl_syntax::{FileIncludes, Source};
+use proc_macro2::Span;
 use syn::LitStr;
 
+const RELATIVE: &str = "a relative path starts at the folder of Cargo.toml";
+
 pub(crate) struct File {
-    /// As the user wrote it.
-    pub(crate) name: String,
-    pub(crate) path: PathBuf,
+    /// Named as the user wrote it.
+    pub(crate) source: Source,
+    pub(crate) span: Span,
 }
 
 impl File {
-    pub(super) fn find(name: &LitStr) -> syn::Result<Self> {
-        let path = locate(name);
-        std::fs::read(&path).map_err(|error| {
-            let message = format!(
-                "cannot read `{}`: {error}; the path starts at the folder of Cargo.toml",
-                name.value()
-            );
-            syn::Error::new(name.span(), message)
-        })?;
-        Ok(Self {
-            name: name.value(),
-            path,
-        })
+    pub(super) fn read(path: &LitStr) -> syn::Result<Self> {
+        let name = path.value().replace('\\', "/");
+        match resolver(&[]).read(&name) {
+            Ok(source) => Ok(Self {
+                source,
+                span: path.span(),
+            }),
+            Err(error) => Err(syn::Error::new(
+                path.span(),
+                format!("cannot read `{name}`: {error}; {RELATIVE}"),
+            )),
+        }
     }
 }
 
-fn locate(name: &LitStr) -> PathBuf {
-    let manifest = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
-    PathBuf::from(manifest).join(name.value().replace('\\', "/"))
+pub(super) fn include_folder(path: &LitStr) -> syn::Result<String> {
+    let name = path.value().replace('\\', "/");
+    if resolver(&[]).path(&name).is_dir() {
+        Ok(name)
+    } else {
+        Err(syn::Error::new(
+            path.span(),
+            format!("there is no folder `{name}`; {RELATIVE}"),
+        ))
+    }
+}
+
+pub(super) fn resolver(folders: &[String]) -> FileIncludes {
+    FileIncludes::new(
+        std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default(),
+        folders,
+    )
 }

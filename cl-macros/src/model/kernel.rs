@@ -25,6 +25,8 @@ pub(crate) struct Kernel {
     pub(crate) attrs: Vec<Attribute>,
     pub(crate) vis: Visibility,
     pub(crate) ident: Ident,
+    /// For a generated kernel, whose name in C may be none in Rust.
+    pub(crate) name_in_file: Option<String>,
     pub(crate) launcher: Ident,
     pub(crate) generics: Generics,
     pub(crate) params: Vec<Param>,
@@ -154,6 +156,7 @@ impl Kernel {
             group_size: options.group_size.take().map(|(_, sizes)| sizes),
             uses: std::mem::take(&mut options.uses),
             ident: sig.ident,
+            name_in_file: None,
             attrs,
             vis,
             generics,
@@ -164,7 +167,34 @@ impl Kernel {
     }
 
     pub(crate) fn name(&self) -> String {
-        self.ident.unraw().to_string()
+        self.name_in_file
+            .clone()
+            .unwrap_or_else(|| self.ident.unraw().to_string())
+    }
+
+    pub(crate) fn c_name(&self) -> String {
+        if self.body.is_some() {
+            cl_syntax::prototype::symbol(&self.name())
+        } else {
+            self.name()
+        }
+    }
+
+    /// The type parameters that stand for data, and not for an image's pixels.
+    pub(crate) fn data_generics(&self) -> impl Iterator<Item = &Ident> {
+        let pixels = || {
+            self.params
+                .iter()
+                .filter_map(|param| param.data.as_ref())
+                .filter(|(passing, _)| !passing.has_data())
+        };
+        let is_pixel = move |name: &Ident| {
+            pixels().any(|(_, ty)| types::last_segment(ty).is_some_and(|last| last.ident == *name))
+        };
+        self.generics
+            .type_params()
+            .map(|param| &param.ident)
+            .filter(move |name| !is_pixel(name))
     }
 
     pub(crate) fn is_generic(&self) -> bool {
@@ -173,17 +203,16 @@ impl Kernel {
 
     /// The types that the kernel's C can name, beyond C's own. A file declares those of its signatures itself.
     pub(crate) fn named_types(&self) -> Vec<(Ident, Type)> {
-        let generics = self.generics.type_params().map(|p| {
-            (p.ident.unraw(), {
-                let name = &p.ident;
-                syn::parse_quote!(#name)
-            })
-        });
+        let generics = self
+            .data_generics()
+            .map(|name| (name.unraw(), syn::parse_quote!(#name)));
         let params = self
             .params
             .iter()
             .filter(|_| self.body.is_some())
-            .filter_map(|p| p.data.as_ref())
+            .filter_map(|param| param.data.as_ref());
+        let params = params
+            .filter(|(passing, _)| passing.has_data())
             .map(|(_, ty)| ty);
         let others = self
             .uses

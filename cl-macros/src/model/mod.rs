@@ -10,7 +10,7 @@ mod tokens;
 pub(crate) mod types;
 
 pub(crate) use file::File;
-pub(crate) use kernel::{Kernel, Safety};
+pub(crate) use kernel::{Kernel, Safety, launcher_name};
 pub(crate) use param::Param;
 pub(crate) use program::{Item, Program};
 pub(crate) use text::Text;

@@ -29,6 +29,9 @@ const KNOWN: &[(&str, &str, bool, bool)] = &[
     ("uses", "uses(Particle)", true, true),
     ("unsafe", "unsafe(unchecked)", true, true),
     ("file", "file = \"kernels/blur.cl\"", false, true),
+    ("include", "include = \"kernels\"", false, true),
+    ("types", "types(Body = crate::Body)", false, true),
+    ("verbatim", "verbatim", false, true),
     ("define", "define(TILE = 16)", false, true),
     ("flags", "flags = \"-cl-mad-enable\"", false, true),
     ("crate", "crate = path::to::cl_runtime", false, true),
@@ -43,6 +46,10 @@ pub(crate) struct Options {
     /// The keyword of `unsafe(unchecked)`.
     pub(crate) unchecked: Option<Span>,
     pub(crate) files: Vec<LitStr>,
+    pub(crate) includes: Vec<LitStr>,
+    /// C names, with the user's types for them.
+    pub(crate) mapped: Vec<(Ident, Type)>,
+    pub(crate) verbatim: Option<Span>,
     pub(crate) defines: Vec<Define>,
     pub(crate) flags: Vec<LitStr>,
     pub(crate) krate: Option<Path>,
@@ -123,6 +130,11 @@ impl Options {
             "name" => self.name = Some(assigned(input)?),
             "crate" => self.krate = Some(assigned(input)?),
             "file" => self.files.extend(strings(input)?),
+            "include" => self.includes.extend(strings(input)?),
+            "verbatim" => self.verbatim = Some(key.span()),
+            "types" => self
+                .mapped
+                .extend(list(input)?.into_iter().map(|Mapping(name, ty)| (name, ty))),
             "flags" => self.flags.extend(strings(input)?),
             "reqd_work_group_size" => self.group_size = Some((key.span(), group_size(key, input)?)),
             _ => match list::<Ident>(input)?.as_slice() {
@@ -131,6 +143,17 @@ impl Options {
             },
         }
         Ok(())
+    }
+}
+
+struct Mapping(Ident, Type);
+
+impl Parse for Mapping {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        Ok(Self(
+            input.call(Ident::parse_any)?.unraw(),
+            assigned(input)?,
+        ))
     }
 }
 

@@ -1,6 +1,6 @@
 //! One parameter of a kernel.
 
-use cl_syntax::prototype::Passing;
+use cl_syntax::prototype::{IMAGES, Passing};
 use syn::ext::IdentExt;
 use syn::{FnArg, GenericArgument, Ident, Pat, PathArguments, Type};
 
@@ -58,6 +58,9 @@ impl Param {
 /// How a parameter of this type is passed, and the type of its value or of its elements.
 fn classify(ty: &Type) -> syn::Result<(Passing, Type)> {
     let refuse = |message: &str| Err(syn::Error::new_spanned(ty, message));
+    if let Some(found) = image_or_sampler(ty) {
+        return found;
+    }
     let (passing, element) = match (bare(ty), wrapper(ty).as_deref()) {
         (Type::Reference(reference), _) => {
             match (bare(&reference.elem), wrapper(&reference.elem).as_deref()) {
@@ -96,6 +99,36 @@ fn classify(ty: &Type) -> syn::Result<(Passing, Type)> {
     };
     types::validate(element)?;
     Ok((passing, element.clone()))
+}
+
+/// With an image's pixel type.
+fn image_or_sampler(ty: &Type) -> Option<syn::Result<(Passing, Type)>> {
+    let (object, mutable) = match bare(ty) {
+        Type::Reference(reference) => (&*reference.elem, Some(reference.mutability.is_some())),
+        other => (other, None),
+    };
+    let name = wrapper(object)?;
+    let refuse = |message: String| Err(syn::Error::new_spanned(ty, message));
+    Some(
+        match (IMAGES.iter().find(|&&(_, image)| image == name), mutable) {
+            (Some(&(kind, _)), Some(false)) => {
+                element_of(object).map(|pixel| (Passing::Image(kind), pixel.clone()))
+            }
+            (Some(&(kind, _)), Some(true)) => {
+                element_of(object).map(|pixel| (Passing::ImageMut(kind), pixel.clone()))
+            }
+            (Some(_), None) => refuse(format!(
+                "an image is borrowed: declare `&{name}<P>` to read it, or `&mut {name}<P>` to write it"
+            )),
+            (None, Some(false)) if name == "Sampler" => {
+                Ok((Passing::Sampler, syn::parse_quote!(::core::primitive::u8)))
+            }
+            (None, _) if name == "Sampler" => {
+                refuse("a sampler is only borrowed: declare `&Sampler`".to_owned())
+            }
+            (None, _) => return None,
+        },
+    )
 }
 
 const DECLARE_A_SLICE: &str =

@@ -3,11 +3,11 @@
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Attribute, Ident, ItemMod, Meta, Path, Type};
+use syn::{Attribute, Ident, ItemMod, LitStr, Meta, Path, Type};
 
 use super::kernel::{Function, Surroundings, validate_used};
 use super::options::{Define, Options, Place};
-use super::{File, Kernel, Safety, Text};
+use super::{File, Kernel, Safety, Text, file};
 use crate::errors::Errors;
 
 pub(crate) struct Program {
@@ -16,7 +16,17 @@ pub(crate) struct Program {
     pub(crate) krate: Path,
     pub(crate) files: Vec<File>,
     pub(crate) defines: Vec<Define>,
-    pub(crate) flags: String,
+    pub(crate) flags: Vec<LitStr>,
+    include_folders: Vec<String>,
+    /// From `types(C = Rust)`.
+    pub(crate) mapped: Vec<(Ident, Type)>,
+    /// The types that the files declare and that inline C may use, as the files spell them.
+    pub(crate) file_types: Vec<(String, Type)>,
+    /// The keyword of `unsafe(unchecked)`.
+    pub(crate) unchecked: Option<Span>,
+    pub(crate) verbatim: Option<Span>,
+    /// For the module's docs.
+    pub(crate) notes: String,
     pub(crate) uses: Vec<Type>,
     pub(crate) items: Vec<Item>,
 }
@@ -48,7 +58,7 @@ impl Program {
         let kernel = Kernel::new(function, &mut options, around, errors);
         let mut program = Self::new(&kernel.ident, options, errors);
         program.items.push(Item::Kernel(Box::new(kernel)));
-        program.validate(errors);
+        program.validate(false, errors);
         Some(program)
     }
 
@@ -75,7 +85,7 @@ impl Program {
         if program.kernels().next().is_none() && !around.has_files {
             errors.on(&module.ident, "this program has no kernels: add a `#[cl_kernel]` function, or name a `file = \"…\"`");
         }
-        program.validate(errors);
+        program.validate(true, errors);
         program
     }
 
@@ -91,15 +101,20 @@ impl Program {
             files: options
                 .files
                 .iter()
-                .filter_map(|name| errors.keep(File::find(name)))
+                .filter_map(|name| errors.keep(File::read(name)))
                 .collect(),
             defines: options.defines,
-            flags: options
-                .flags
+            flags: options.flags,
+            include_folders: options
+                .includes
                 .iter()
-                .map(syn::LitStr::value)
-                .collect::<Vec<_>>()
-                .join(" "),
+                .filter_map(|path| errors.keep(file::include_folder(path)))
+                .collect(),
+            mapped: options.mapped,
+            file_types: Vec::new(),
+            unchecked: options.unchecked,
+            verbatim: options.verbatim,
+            notes: String::new(),
             uses: options.uses,
             items: Vec::new(),
         }
@@ -112,18 +127,42 @@ impl Program {
         })
     }
 
-    fn validate(&self, errors: &mut Errors) {
+    pub(crate) fn resolver(&self) -> cl_syntax::FileIncludes {
+        file::resolver(&self.include_folders)
+    }
+
+    fn validate(&self, is_module: bool, errors: &mut Errors) {
         if !errors.is_empty() {
             return;
         }
-        for kernel in self
-            .kernels()
-            .filter(|kernel| matches!(kernel.safety, Safety::Checked))
+        if let Some(span) = self.verbatim {
+            if self
+                .kernels()
+                .any(|kernel| matches!(kernel.safety, Safety::Checked))
+            {
+                errors.at(span, "`verbatim` C cannot be bounds-checked: add `unsafe(unchecked)`, or declare an `unsafe fn`");
+            } else if self.kernels().next().is_none() {
+                errors.at(span, "`verbatim` files are not read, so no launchers are generated: declare the kernels in the module");
+            }
+        }
+        if let Some((name, _)) = self
+            .mapped
+            .first()
+            .filter(|_| !is_module || self.files.is_empty())
         {
-            errors.on(
-                &kernel.ident,
-                "nothing checks this kernel's memory accesses: declare it `unsafe fn`, or vouch for it with `unsafe(unchecked)`",
-            );
+            errors.on(name, "`types` is for the launchers that `#[cl_program]` generates from a file: write the type in the signature");
+        }
+    }
+}
+
+impl Item {
+    /// Whether its C is known for sure: it is not a helper under `#[cfg]`, and has its line breaks.
+    pub(crate) fn is_legible(&self) -> bool {
+        match self {
+            Self::Helper { attrs, text } => {
+                text.has_layout && attrs.iter().all(|attr| !attr.path().is_ident("cfg"))
+            }
+            Self::Kernel(kernel) => kernel.body.as_ref().is_none_or(|body| body.has_layout),
         }
     }
 }

@@ -13,6 +13,10 @@ pub(crate) struct Text {
     pub(crate) line: u32,
     /// Where each token starts in the text. A string has none: Rust cannot point into a literal.
     pub(crate) tokens: Vec<(usize, Span)>,
+    /// The string, or the brackets around the tokens.
+    pub(crate) span: Span,
+    /// False in an editor that gives macros no positions, where directives have no ends.
+    pub(crate) has_layout: bool,
 }
 
 impl Text {
@@ -55,6 +59,8 @@ impl Text {
             file,
             line,
             tokens: Vec::new(),
+            span: literal.span(),
+            has_layout: true,
         }
     }
 

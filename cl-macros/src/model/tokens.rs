@@ -65,6 +65,8 @@ pub(super) fn lay_out(tokens: TokenStream, brackets: Span) -> Text {
             file: home.file.clone(),
             line: home.line,
             tokens: Vec::new(),
+            span: brackets,
+            has_layout: (home.line, home.column) < (home.end_line, home.end_column),
         },
         current: (home.file.clone(), home.line),
         home,

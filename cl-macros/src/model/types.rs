@@ -1,22 +1,9 @@
 //! What a type's spelling says. It serves diagnostics only: the runtime goes by the `ClType` trait.
 
+use cl_syntax::Scalar;
+pub(crate) use cl_syntax::prototype::rust_name;
 use syn::ext::IdentExt;
 use syn::{Ident, PathArguments, PathSegment, Type};
-
-/// Each scalar in Rust and in C.
-pub(crate) const SCALARS: [(&str, &str); 11] = [
-    ("i8", "char"),
-    ("u8", "uchar"),
-    ("i16", "short"),
-    ("u16", "ushort"),
-    ("i32", "int"),
-    ("u32", "uint"),
-    ("i64", "long"),
-    ("u64", "ulong"),
-    ("f16", "half"),
-    ("f32", "float"),
-    ("f64", "double"),
-];
 
 /// Without the parentheses, and the invisible ones that `macro_rules!` adds.
 pub(crate) fn bare(ty: &Type) -> &Type {
@@ -43,13 +30,16 @@ pub(crate) fn is_rust_integer(name: &str) -> bool {
 /// The C name of a scalar or a vector.
 pub(crate) fn builtin(ty: &Type) -> Option<String> {
     let name = last_segment(ty)?.ident.to_string();
-    if let Some((_, c)) = SCALARS.iter().find(|(rust, _)| *rust == name) {
-        return Some((*c).to_owned());
-    }
-    let lower = name.get(..1)?.to_lowercase() + &name[1..];
-    let is_vector =
-        |(_, c): &(&str, &str)| matches!(lower.strip_prefix(c), Some("2" | "3" | "4" | "8" | "16"));
-    (lower != name && SCALARS.iter().any(is_vector)).then_some(lower)
+    let widths = Scalar::ELEMENTS
+        .into_iter()
+        .flat_map(|scalar| [1, 2, 3, 4, 8, 16].map(|lanes| (scalar, lanes)));
+    let mut candidates = widths.filter(|_| name.ends_with(|c: char| c.is_ascii_digit()));
+    let (scalar, lanes) = candidates.find(|&(scalar, lanes)| rust_name(scalar, lanes) == name)?;
+    Some(if lanes == 1 {
+        scalar.to_string()
+    } else {
+        format!("{scalar}{lanes}")
+    })
 }
 
 /// The struct, alias or generic that `ty` is, or is an array of, with the name that the C knows it by.

@@ -5,7 +5,10 @@ use std::ptr::{null, null_mut};
 
 use bytemuck::Pod;
 use opencl3::kernel::CL_KERNEL_NUM_ARGS;
-use opencl3::program::CL_PROGRAM_BUILD_LOG;
+use opencl3::program::{
+    CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG, CL_PROGRAM_DEVICES,
+    CL_PROGRAM_KERNEL_NAMES,
+};
 
 use super::{ContextHandle, DeviceId, MemHandle};
 use crate::error::{Error, Result};
@@ -32,6 +35,61 @@ impl ProgramHandle {
             null()
         ))
         .map(Self)
+    }
+
+    /// # Safety
+    /// The binary must be whole, and from this driver: they do not all check.
+    pub(crate) unsafe fn from_binary(
+        context: &ContextHandle,
+        device: DeviceId,
+        binary: &[u8],
+    ) -> Result<Self> {
+        let (size, bytes) = (binary.len(), binary.as_ptr());
+        create!(clCreateProgramWithBinary(
+            context.0,
+            1,
+            &raw const device.0,
+            &raw const size,
+            &raw const bytes,
+            null_mut()
+        ))
+        .map(Self)
+    }
+
+    pub(crate) fn from_il(context: &ContextHandle, module: &[u8]) -> Result<Self> {
+        create!(clCreateProgramWithIL(
+            context.0,
+            module.as_ptr().cast(),
+            module.len()
+        ))
+        .map(Self)
+    }
+
+    /// Empty if the driver gives none.
+    pub(crate) fn binary(&self, device: DeviceId) -> Result<Vec<u8>> {
+        let devices = query!(clGetProgramInfo(self.0, CL_PROGRAM_DEVICES)).list::<usize>()?;
+        let sizes = query!(clGetProgramInfo(self.0, CL_PROGRAM_BINARY_SIZES)).list::<usize>()?;
+        // Room for every device, since drivers differ on what a null entry means.
+        let mut binaries: Vec<Vec<u8>> = sizes.iter().map(|&size| vec![0; size]).collect();
+        let mut targets: Vec<*mut u8> = binaries.iter_mut().map(Vec::as_mut_ptr).collect();
+        let size = size_of_val(targets.as_slice());
+        call!(clGetProgramInfo(
+            self.0,
+            CL_PROGRAM_BINARIES,
+            size,
+            targets.as_mut_ptr().cast(),
+            null_mut()
+        ))?;
+        let own = devices
+            .iter()
+            .zip(binaries)
+            .find(|&(&id, _)| id == device.0.addr());
+        Ok(own.map(|(_, binary)| binary).unwrap_or_default())
+    }
+
+    pub(crate) fn kernel_names(&self) -> Result<Vec<String>> {
+        let names = query!(clGetProgramInfo(self.0, CL_PROGRAM_KERNEL_NAMES)).text()?;
+        Ok(names.split_terminator(';').map(str::to_owned).collect())
     }
 
     pub(crate) fn build(&mut self, device: DeviceId, flags: &str) -> Result<()> {

@@ -206,6 +206,6 @@ fn show(number: Number, bytes: &[u8]) -> Option<String> {
         Number::Ulong => pod_read_unaligned::<u64>(bytes).to_string(),
         Number::Float => pod_read_unaligned::<f32>(bytes).to_string(),
         Number::Double => pod_read_unaligned::<f64>(bytes).to_string(),
-        Number::Half => return None,
+        Number::Half | Number::Bool => return None,
     })
 }

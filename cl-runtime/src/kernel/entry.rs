@@ -2,20 +2,28 @@
 
 use std::sync::{Arc, Mutex};
 
+use cl_syntax::translate::Hidden;
 use opencl3::kernel::{
     CL_KERNEL_COMPILE_WORK_GROUP_SIZE, CL_KERNEL_LOCAL_MEM_SIZE, CL_KERNEL_WORK_GROUP_SIZE,
 };
 
 use super::grid::Limits;
 use super::hidden::Arguments;
-use crate::device::{Device, DeviceKind};
+use crate::device::DeviceKind;
+use crate::driver::KernelHandle;
 use crate::error::Result;
-use crate::program::{Built, EntryPoint, KernelDecl};
+use crate::program::{Built, Interface};
 use crate::queue::Sites;
+
+/// A CPU's driver puts the variables of a whole work-group on one thread's stack, and does not
+/// check that they fit. This much does, with room to spare, in the smallest usual stack of 2 MiB.
+const CPU_PRIVATE_BYTES: u64 = 1 << 20;
 
 pub(super) struct Entry {
     pub(super) arguments: Mutex<Arguments>,
-    pub(super) point: EntryPoint,
+    pub(super) interface: Interface,
+    /// Without the hidden ones.
+    pub(super) param_count: usize,
     /// The size of what each parameter points to, as the C sees it.
     pub(super) strides: Vec<usize>,
     /// `None` if the kernel cannot fault.
@@ -23,43 +31,89 @@ pub(super) struct Entry {
     pub(super) limits: Limits,
     /// The bytes of the local variables that the kernel declares.
     pub(super) static_local: u64,
-    _program: Arc<Built>,
+    /// The bytes of private variables that a group may have.
+    pub(super) private_limit: u64,
+    pub(super) program: Arc<Built>,
 }
 
 impl Entry {
-    pub(super) fn new(program: Arc<Built>, device: &Device, kernel: &KernelDecl) -> Result<Self> {
-        let (handle, point) = program.kernel(device, kernel.name, kernel.params.len())?;
-        let info = device.info();
-        let required: [usize; 3] =
-            handle.group_value(info.id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
-        // A CPU runs a group as a loop, which pays the longer its rows are.
-        let (good_items, good_width) = if info.kind == DeviceKind::Cpu {
-            ((1, 1024), 1024)
+    /// `shown` is the name that the user knows the kernel by.
+    pub(super) fn new(program: Arc<Built>, c_name: &str, shown: &str) -> Result<Self> {
+        let (handle, interface) = program.kernel(c_name)?;
+        let info = program.device.info();
+        let private_limit = if info.kind == DeviceKind::Cpu {
+            CPU_PRIVATE_BYTES
         } else {
-            ((32, 256), 32)
+            u64::MAX
         };
-        let limits = Limits {
-            group_items: handle.group_value(info.id, CL_KERNEL_WORK_GROUP_SIZE)?,
-            group_size: info.max_group_size,
-            required: (!required.contains(&0)).then_some(required),
-            max_index: if info.address_bits == 32 {
-                u32::MAX as usize
-            } else {
-                usize::MAX
-            },
-            compute_units: info.compute_units,
-            good_items,
-            good_width,
-            paddable: false,
-        };
+        let can_fault = interface.hidden.contains(&Hidden::FaultRecord);
         Ok(Self {
+            param_count: match &interface.params {
+                Some(params) => params.len(),
+                None => handle
+                    .argument_count()?
+                    .saturating_sub(interface.hidden.len()),
+            },
+            strides: interface
+                .params
+                .iter()
+                .flatten()
+                .map(|param| param.stride())
+                .collect(),
+            sites: can_fault.then(|| {
+                Arc::new(Sites {
+                    kernel: shown.to_owned(),
+                    sites: Arc::clone(&program.sites),
+                })
+            }),
+            limits: limits(&program, &handle, &interface, private_limit)?,
             static_local: handle.group_value(info.id, CL_KERNEL_LOCAL_MEM_SIZE)?,
-            arguments: Mutex::new(Arguments::new(handle, &point.hidden)),
-            strides: kernel.params.iter().map(|param| param.ty.size).collect(),
-            sites: None,
-            point,
-            limits,
-            _program: program,
+            private_limit,
+            arguments: Mutex::new(Arguments::new(handle, &interface.hidden)),
+            interface,
+            program,
         })
     }
+
+    /// The most work-items that a group can have.
+    pub(super) fn max_group_items(&self) -> usize {
+        self.limits
+            .group_items
+            .min(items_within(self.private_limit, &self.interface))
+    }
+}
+
+fn items_within(private_limit: u64, interface: &Interface) -> usize {
+    usize::try_from(private_limit / interface.private_bytes.max(1))
+        .unwrap_or(usize::MAX)
+        .max(1)
+}
+
+fn limits(
+    program: &Built,
+    handle: &KernelHandle,
+    interface: &Interface,
+    private_limit: u64,
+) -> Result<Limits> {
+    let info = program.device.info();
+    let required: [usize; 3] = handle.group_value(info.id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
+    // A CPU runs a group as a loop, which pays the longer its rows are.
+    let (good_items, good_width) = match info.kind {
+        DeviceKind::Cpu => ((1, items_within(private_limit, interface).min(1024)), 1024),
+        _ => ((32, 256), 32),
+    };
+    Ok(Limits {
+        group_items: handle.group_value(info.id, CL_KERNEL_WORK_GROUP_SIZE)?,
+        group_size: info.max_group_size,
+        required: (!required.contains(&0)).then_some(required),
+        max_index: if info.address_bits == 32 {
+            u32::MAX as usize
+        } else {
+            usize::MAX
+        },
+        compute_units: info.compute_units,
+        good_items,
+        good_width,
+        paddable: interface.paddable,
+    })
 }

@@ -33,7 +33,12 @@ impl Arguments {
         args: &[Arg<'_>],
         recording: Option<Recording<'_>>,
     ) -> Result<()> {
-        for (position, (hidden, last)) in entry.point.hidden.iter().zip(&mut self.last).enumerate()
+        for (position, (hidden, last)) in entry
+            .interface
+            .hidden
+            .iter()
+            .zip(&mut self.last)
+            .enumerate()
         {
             let index = args.len() + position;
             let value = match *hidden {

@@ -15,6 +15,9 @@ use crate::profile::Work;
 use crate::queue::{Access, Memory, Mode, Permit, Queue};
 use crate::sync::lock;
 
+/// The alignment of `double16`.
+const MAX_ALIGN: usize = 128;
+
 impl RawKernel {
     /// # Safety
     /// `grid` must come from [`grid`](Self::grid) with this queue, and `args` must match the
@@ -63,7 +66,8 @@ impl RawKernel {
                     needs_staging |= self.needs_staging(queue, index, region);
                 }
                 Data::Local { .. } => {
-                    let start = local.checked_next_multiple_of(param.ty.align as u64);
+                    let start = local
+                        .checked_next_multiple_of(param.ty.map_or(MAX_ALIGN, |ty| ty.align) as u64);
                     local = start
                         .unwrap_or(u64::MAX)
                         .saturating_add(local_size(arg) as u64);
@@ -98,18 +102,6 @@ impl RawKernel {
         Ok(())
     }
 
-    fn check_limit(&self, memory: &'static str, needed: u64, limit: u64) -> Result<()> {
-        if needed <= limit {
-            return Ok(());
-        }
-        Err(Error::LimitExceeded {
-            kernel: self.0.name.clone(),
-            memory,
-            needed,
-            limit,
-        })
-    }
-
     /// Whether a view has to be copied to a buffer of its own: the kernel takes no offset for it,
     /// or its whole buffer does not fit in constant memory.
     fn needs_staging(&self, queue: &Queue, index: usize, region: &Region) -> bool {
@@ -122,7 +114,7 @@ impl RawKernel {
             || (region.offset > 0
                 && !self
                     .entry(queue)
-                    .point
+                    .interface
                     .hidden
                     .contains(&Hidden::Offset(index)))
     }

@@ -1,25 +1,29 @@
 //! Kernels: their arguments, their ranges, and launching them.
 
 mod argument;
+mod declared;
+mod dynamic;
 mod entry;
 mod grid;
 mod hidden;
 mod launch;
 mod range;
+mod run_time;
 
 use std::sync::Arc;
 
 pub use argument::{Arg, Constant, Local};
+use cl_syntax::prototype::Passing;
+pub use dynamic::{Argument, Arguments, Kernel};
+use entry::Entry;
 pub use grid::Grid;
+pub(crate) use range::Extent;
 pub use range::{Dimensions, NdRange};
+pub use run_time::{Program, Sources};
 
-use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::program::{self, BuildOptions, KernelDecl, ProgramDecl};
 use crate::queue::{Queue, Shared};
 use crate::types::CType;
-use cl_syntax::prototype::Passing;
-use entry::Entry;
 
 /// A kernel built for every device of a context, with its types erased.
 #[derive(Clone)]
@@ -38,49 +42,74 @@ struct Param {
     passing: Passing,
     /// Whether the C may assume that no other parameter reaches the same memory.
     restrict: bool,
-    ty: &'static CType,
+    /// `None` if it is not declared in Rust.
+    ty: Option<&'static CType>,
 }
 
 impl RawKernel {
-    /// Builds `kernel` as a part of `program`, or finds the program in the context's cache.
-    pub(crate) fn build(
-        ctx: &Context,
-        program: &ProgramDecl,
-        kernel: &KernelDecl,
-        options: &BuildOptions,
-    ) -> Result<Self> {
-        let context = Arc::clone(ctx.shared());
-        let source = program::assemble(program, kernel, options)?;
-        let entries = context.devices.iter().map(|device| {
-            let built = context
-                .programs
-                .get_or_build(&context.handle, device, &source)?;
-            Entry::new(built, device, kernel)
-        });
-        let params = kernel.params.iter();
-        Ok(Self(Arc::new(Inner {
-            name: kernel.name.to_owned(),
-            params: params
-                .map(|p| Param {
-                    name: p.name.to_owned(),
-                    passing: p.passing,
-                    restrict: kernel.body.is_some() && p.passing == Passing::Slice,
-                    ty: p.ty,
-                })
-                .collect(),
-            entries: entries.collect::<Result<_>>()?,
-            context,
-        })))
+    fn new(context: &Arc<Shared>, name: &str, params: Vec<Param>, entries: Vec<Entry>) -> Self {
+        Self(Arc::new(Inner {
+            name: name.to_owned(),
+            params,
+            entries,
+            context: Arc::clone(context),
+        }))
     }
 
     /// Settles the local size, and checks the range against the kernel's limits.
     #[inline]
     pub(crate) fn grid(&self, queue: &Queue, range: NdRange) -> Result<Grid> {
-        queue.check_context(&self.0.context, || format!("kernel `{}`", self.0.name))?;
-        Grid::new(&range, &self.entry(queue).limits).map_err(|reason| Error::InvalidRange {
+        let entry = self.checked_entry(queue)?;
+        let grid = Grid::new(&range, &entry.limits).map_err(|reason| Error::InvalidRange {
             kernel: self.0.name.clone(),
             reason,
-        })
+        })?;
+        // The figure is an upper bound, so it binds only where we answer for the kernel.
+        if entry.interface.checked {
+            let items: usize = grid.local.iter().product();
+            self.check_limit(
+                "private",
+                entry.interface.private_bytes.saturating_mul(items as u64),
+                entry.private_limit,
+            )?;
+        }
+        Ok(grid)
+    }
+
+    /// The largest power of two up to `cap` that can be the size of a one-dimensional group.
+    pub(crate) fn local_size(
+        &self,
+        queue: &Queue,
+        cap: usize,
+        local_bytes_per_item: usize,
+    ) -> Result<usize> {
+        let entry = self.checked_entry(queue)?;
+        let (per_item, local_memory) = (local_bytes_per_item as u64, queue.device().local_memory());
+        self.check_limit(
+            "local",
+            entry.static_local.saturating_add(per_item),
+            local_memory,
+        )?;
+        let by_memory = (local_memory - entry.static_local)
+            .checked_div(per_item)
+            .map_or(usize::MAX, |items| items as usize);
+        let most = cap
+            .min(by_memory)
+            .min(entry.max_group_items())
+            .min(entry.limits.group_size[0]);
+        match (entry.limits.required, most.checked_ilog2()) {
+            (Some(required), _) if required[0] <= most => Ok(required[0]),
+            (None, Some(log)) => Ok(1 << log),
+            _ => Err(Error::invalid(format!(
+                "kernel `{}` cannot run in groups of at most {most} work-items",
+                self.0.name
+            ))),
+        }
+    }
+
+    /// The C that the driver of the context's first device got.
+    pub(crate) fn device_source(&self) -> &str {
+        &self.0.entries[0].program.text
     }
 
     /// The range and the arguments of a launch, for an error message.
@@ -90,7 +119,7 @@ impl RawKernel {
             .params
             .iter()
             .zip(args)
-            .filter_map(|(p, arg)| arg.describe(&p.name, p.ty));
+            .filter_map(|(p, arg)| arg.describe(&p.name, p.ty?));
         let parts: Vec<_> = std::iter::once(format!("range {grid}"))
             .chain(args)
             .collect();
@@ -101,6 +130,25 @@ impl RawKernel {
         &self.0.name
     }
 
+    fn check_limit(&self, memory: &'static str, needed: u64, limit: u64) -> Result<()> {
+        if needed <= limit {
+            return Ok(());
+        }
+        Err(Error::LimitExceeded {
+            kernel: self.0.name.clone(),
+            memory,
+            needed,
+            limit,
+        })
+    }
+
+    #[inline]
+    fn checked_entry(&self, queue: &Queue) -> Result<&Entry> {
+        queue.check_context(&self.0.context, || format!("kernel `{}`", self.0.name))?;
+        Ok(self.entry(queue))
+    }
+
+    /// The queue is known to be of this kernel's context.
     fn entry(&self, queue: &Queue) -> &Entry {
         &self.0.entries[queue.lane.device]
     }

@@ -15,10 +15,10 @@ mod sealed {
 pub trait Dimensions: sealed::Sealed {}
 
 /// Three numbers, of which the user gave the first `dimensions`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Extent {
     pub(super) dimensions: usize,
-    pub(super) values: [usize; 3],
+    pub(crate) values: [usize; 3],
 }
 
 macro_rules! dimensions {
@@ -59,7 +59,7 @@ dimensions! {
 #[must_use]
 pub struct NdRange {
     pub(super) global: Extent,
-    pub(super) local: Option<Extent>,
+    pub(crate) local: Option<Extent>,
     pub(super) offset: Option<Extent>,
     pub(super) round_up: bool,
 }

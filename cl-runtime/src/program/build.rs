@@ -1,42 +1,54 @@
-//! Building a source for one device.
+//! A program that the driver has built for one device.
 
+use std::sync::Arc;
+
+use cl_syntax::translate::Site;
 use opencl3::error_codes::{
     CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS, CL_INVALID_KERNEL_NAME,
 };
 
-use super::source::{EntryPoint, Source};
+use super::encoding::Stored;
+use super::lower::{Lowered, lower};
+use super::{Code, Interface, Source};
 use crate::device::Device;
 use crate::driver::{ContextHandle, KernelHandle, ProgramHandle};
 use crate::error::{Error, Result};
 
-/// A program that the driver has built.
 pub(crate) struct Built {
-    name: String,
+    pub(crate) name: String,
+    pub(crate) device: Device,
+    /// The C that the driver got.
+    pub(crate) text: String,
+    pub(crate) log: String,
+    pub(crate) sites: Arc<[Site]>,
+    kernels: Vec<Interface>,
     handle: ProgramHandle,
-    entry_points: Vec<(String, EntryPoint)>,
 }
 
 impl Built {
-    pub(super) fn new(context: &ContextHandle, device: &Device, source: &Source) -> Result<Self> {
-        if let Some((extension, user)) = source
-            .needs
-            .iter()
-            .find(|(name, _)| !device.has_extension(name))
-        {
-            return Err(Error::Unsupported {
-                device: device.name().to_owned(),
-                feature: format!("{extension}, which {user} needs"),
-            });
-        }
-        let id = device.info().id;
-        let mut handle = ProgramHandle::from_source(context, &source.text)?;
-        let log = match handle.build(id, &source.flags) {
+    /// Runs the front end and the driver's compiler.
+    pub(super) fn compile(
+        context: &ContextHandle,
+        device: &Device,
+        source: &Source,
+    ) -> Result<Self> {
+        let lowered = lower(source, device)?;
+        let mut handle = match &source.code {
+            Code::Spirv(module) => from_spirv(context, device, module)?,
+            Code::Translated { .. } | Code::Verbatim { .. } => {
+                ProgramHandle::from_source(context, &lowered.text)?
+            }
+        };
+        let (id, flags) = (device.info().id, source.options.flags().join(" "));
+        let log = match handle.build(id, &flags) {
             Ok(()) => {
-                return Ok(Self {
-                    name: source.name.clone(),
+                return Ok(Self::new(
+                    &source.name,
+                    device,
+                    lowered,
+                    handle.log(id)?,
                     handle,
-                    entry_points: source.entry_points.clone(),
-                });
+                ));
             }
             Err(Error::Driver {
                 code: CL_BUILD_PROGRAM_FAILURE,
@@ -47,59 +59,134 @@ impl Built {
                 ..
             }) => {
                 format!(
-                    "the driver refuses the flags `{}`\n{}",
-                    source.flags,
+                    "the driver refuses the flags `{flags}`\n{}",
                     handle.log(id)?
                 )
             }
             Err(error) => return Err(error),
         };
-        Err(failure(&source.name, device, log))
+        Err(Error::build(&source.name, device.name(), log))
     }
 
-    /// A new object for the kernel that Rust calls `name`, and declares with `params` parameters.
-    pub(crate) fn kernel(
-        &self,
+    /// Runs neither.
+    pub(super) fn restore(
+        context: &ContextHandle,
         device: &Device,
+        stored: Stored,
+    ) -> Result<Self> {
+        let id = device.info().id;
+        // SAFETY: the binary is this driver's own, as the key and the checksum of its file show.
+        let mut handle = unsafe { ProgramHandle::from_binary(context, id, &stored.binary)? };
+        handle.build(id, &stored.flags)?;
+        Ok(Self::new(
+            &stored.name,
+            device,
+            stored.lowered,
+            stored.log,
+            handle,
+        ))
+    }
+
+    pub(super) fn to_stored(&self, source: &Source) -> Result<Stored> {
+        Ok(Stored {
+            name: self.name.clone(),
+            flags: source.options.flags().join(" "),
+            log: self.log.clone(),
+            lowered: Lowered {
+                text: self.text.clone(),
+                kernels: self.kernels.clone(),
+                sites: self.sites.to_vec(),
+            },
+            binary: self.handle.binary(self.device.info().id)?,
+        })
+    }
+
+    fn new(
         name: &str,
-        params: usize,
-    ) -> Result<(KernelHandle, EntryPoint)> {
-        let missing = || {
-            failure(
-                &self.name,
-                device,
-                format!("it has no kernel named `{name}`"),
-            )
-        };
-        let (_, point) = self
-            .entry_points
-            .iter()
-            .find(|(own, _)| own == name)
-            .ok_or_else(missing)?;
-        let handle = self
-            .handle
-            .kernel(&point.symbol)
-            .map_err(|error| match error {
-                Error::Driver {
-                    code: CL_INVALID_KERNEL_NAME,
-                    ..
-                } => missing(),
-                other => other,
-            })?;
-        let declared = handle.argument_count()?.saturating_sub(point.hidden.len());
-        if declared != params {
-            let log =
-                format!("kernel `{name}` has {declared} parameters in C, but {params} in Rust");
-            return Err(failure(&self.name, device, log));
+        device: &Device,
+        lowered: Lowered,
+        log: String,
+        handle: ProgramHandle,
+    ) -> Self {
+        let Lowered {
+            text,
+            kernels,
+            sites,
+        } = lowered;
+        Self {
+            name: name.to_owned(),
+            device: device.clone(),
+            text,
+            log,
+            sites: sites.into(),
+            kernels,
+            handle,
         }
-        Ok((handle, point.clone()))
+    }
+
+    pub(crate) fn kernel_names(&self) -> Result<Vec<String>> {
+        if self.is_seen() {
+            Ok(self
+                .kernels
+                .iter()
+                .map(|kernel| kernel.name.clone())
+                .collect())
+        } else {
+            self.handle.kernel_names()
+        }
+    }
+
+    /// A new driver object for the kernel that the user's C calls `name`.
+    pub(crate) fn kernel(&self, name: &str) -> Result<(KernelHandle, Interface)> {
+        let missing = || match self.kernel_names() {
+            Ok(names) => Error::invalid(format!(
+                "`{}` has no kernel `{name}`; it has `{}`",
+                self.name,
+                names.join("`, `")
+            )),
+            Err(error) => error,
+        };
+        let interface = match self.kernels.iter().find(|kernel| kernel.name == name) {
+            Some(known) => known.clone(),
+            None if self.is_seen() => return Err(missing()),
+            None => Interface::unseen(name, Vec::new()),
+        };
+        match self.handle.kernel(&interface.symbol) {
+            Err(Error::Driver {
+                code: CL_INVALID_KERNEL_NAME,
+                ..
+            }) if !self.is_seen() => Err(missing()),
+            handle => Ok((handle?, interface)),
+        }
+    }
+
+    /// Whether the front end has listed the kernels.
+    fn is_seen(&self) -> bool {
+        self.kernels.iter().any(|kernel| kernel.params.is_some())
     }
 }
 
-fn failure(program: &str, device: &Device, log: String) -> Error {
-    Error::Build {
-        program: format!("`{program}`"),
-        device: device.name().to_owned(),
-        log,
+fn from_spirv(context: &ContextHandle, device: &Device, module: &[u8]) -> Result<ProgramHandle> {
+    const MAGIC: u32 = 0x0723_0203;
+    const HEADER_BYTES: usize = 20;
+    let starts_well =
+        module.starts_with(&MAGIC.to_le_bytes()) || module.starts_with(&MAGIC.to_be_bytes());
+    if !starts_well || module.len() < HEADER_BYTES || !module.len().is_multiple_of(4) {
+        return Err(Error::invalid(
+            "this is not a SPIR-V module: pass the whole of a binary `.spv` file",
+        ));
     }
+    let id = device.info().id;
+    // Before OpenCL 2.1 the question itself is an error.
+    if !id
+        .text(opencl3::device::CL_DEVICE_IL_VERSION)
+        .unwrap_or_default()
+        .contains("SPIR-V")
+    {
+        return Err(Error::Unsupported {
+            device: device.name().to_owned(),
+            feature: "SPIR-V".to_owned(),
+        });
+    }
+    ProgramHandle::from_il(context, module)
 }

@@ -11,11 +11,17 @@ pub struct ProgramDecl {
     pub name: &'static str,
     /// Joined in this order, before the items.
     pub files: &'static [File],
+    /// Every file that an `#include` can reach, and which one each leads to.
+    pub headers: &'static [File],
+    pub links: &'static [Link],
     pub items: &'static [Item],
+    /// The types that the files declare, as they spell them.
+    pub file_types: &'static [TypeName],
     pub types: &'static [TypeName],
     /// Defaults, which `with_options` can replace.
     pub defines: &'static [(&'static str, &'static str)],
     pub flags: &'static str,
+    pub verbatim: bool,
 }
 
 pub enum Item {
@@ -33,6 +39,7 @@ pub struct KernelDecl {
     pub types: &'static [TypeName],
     /// The values of the const generics.
     pub constants: &'static [(&'static str, i128)],
+    pub checked: bool,
 }
 
 pub struct ParamDecl {
@@ -40,6 +47,7 @@ pub struct ParamDecl {
     /// Differs from `name` where that means something else in C.
     pub c_name: &'static str,
     pub passing: Passing,
+    /// Of the value, of an element, or of an image's samples.
     pub ty: &'static CType,
 }
 
@@ -59,4 +67,36 @@ pub struct Text {
 pub struct File {
     pub name: &'static str,
     pub contents: &'static [u8],
+}
+
+pub struct Link {
+    pub from: &'static str,
+    pub written: &'static str,
+    pub angled: bool,
+    pub to: &'static str,
+}
+
+impl Item {
+    pub(super) fn kernel(&self) -> Option<&'static KernelDecl> {
+        match self {
+            Self::Kernel(kernel) => Some(kernel),
+            Self::Helper(_) => None,
+        }
+    }
+}
+
+impl KernelDecl {
+    pub(crate) fn c_name(&self) -> String {
+        if self.body.is_some() {
+            cl_syntax::prototype::symbol(self.name)
+        } else {
+            self.name.to_owned()
+        }
+    }
+}
+
+impl File {
+    pub(super) fn decode(&self) -> cl_syntax::Source {
+        cl_syntax::Source::new(self.name, cl_syntax::decode(self.contents))
+    }
 }

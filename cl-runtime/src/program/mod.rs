@@ -1,14 +1,23 @@
-//! Programs: from what the macros declare, to source, to the driver's binary.
+//! Programs: from what the user declares, through the front end and the caches, to the driver.
 
+mod assemble;
 mod build;
 mod cache;
 mod declaration;
+mod disk;
+mod encoding;
+mod interface;
+mod layout;
+mod lower;
 mod options;
 mod source;
 mod typedefs;
 
+pub(crate) use assemble::assemble;
 pub(crate) use build::Built;
 pub(crate) use cache::Cache;
-pub use declaration::{File, Item, KernelDecl, ParamDecl, ProgramDecl, Text, TypeName};
+pub use declaration::{File, Item, KernelDecl, Link, ParamDecl, ProgramDecl, Text, TypeName};
+pub use disk::DiskCache;
+pub(crate) use interface::{Interface, Offered, Parameter};
 pub use options::{BuildOptions, DefineValue};
-pub(crate) use source::{EntryPoint, assemble};
+pub(crate) use source::{Checks, Code, Source};

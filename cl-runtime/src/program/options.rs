@@ -1,10 +1,13 @@
 //! Defines and compiler flags that are chosen at run time.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use cl_syntax::{Define, Version};
 
 use crate::error::{Error, Result};
 
-/// Defines and compiler flags for a launcher's `with_options`.
+/// Defines and compiler flags for a launcher's `with_options`, or for a [`Program`](crate::Program).
 ///
 /// ```
 /// # use cl_runtime::BuildOptions;
@@ -16,6 +19,7 @@ pub struct BuildOptions {
     /// By macro name: the parameter list if there is one, and the value.
     defines: BTreeMap<String, (String, String)>,
     flags: Vec<String>,
+    include_folders: Vec<PathBuf>,
 }
 
 impl BuildOptions {
@@ -35,19 +39,31 @@ impl BuildOptions {
         self
     }
 
+    /// Adds a folder to look for `#include`d files in, when the program is built.
+    pub fn include(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.include_folders.push(folder.into());
+        self
+    }
+
     /// Adds flags for the driver's compiler, separated by spaces, such as `-cl-mad-enable`.
-    /// `-D NAME=value` does what [`define`](Self::define) does.
+    /// `-D` and `-I` do what [`define`](Self::define) and [`include`](Self::include) do.
     pub fn flag(mut self, flags: impl AsRef<str>) -> Self {
         let mut words = flags.as_ref().split_whitespace();
         while let Some(word) = words.next() {
-            if let Some(joined) = word.strip_prefix("-D") {
-                let define = if joined.is_empty() {
-                    words.next().unwrap_or("")
-                } else {
-                    joined
-                };
+            let mut operand = |flag| {
+                word.strip_prefix(flag).map(|joined| {
+                    if joined.is_empty() {
+                        words.next().unwrap_or("")
+                    } else {
+                        joined
+                    }
+                })
+            };
+            if let Some(define) = operand("-D") {
                 let (name, value) = define.split_once('=').unwrap_or((define, "1"));
                 self = self.define(name, value);
+            } else if let Some(folder) = operand("-I") {
+                self = self.include(folder);
             } else {
                 self.flags.push(word.to_owned());
             }
@@ -59,16 +75,48 @@ impl BuildOptions {
     pub(super) fn with(mut self, overrides: &Self) -> Self {
         self.defines.extend(overrides.defines.clone());
         self.flags.extend_from_slice(&overrides.flags);
+        self.include_folders
+            .extend_from_slice(&overrides.include_folders);
         self
+    }
+
+    /// A macro's value, as C text.
+    pub(crate) fn value(&self, name: &str) -> Option<&str> {
+        self.defines.get(name).map(|(_, value)| value.as_str())
     }
 
     pub(super) fn flags(&self) -> &[String] {
         &self.flags
     }
 
+    pub(super) fn include_folders(&self) -> &[PathBuf] {
+        &self.include_folders
+    }
+
+    /// From `-cl-std`.
+    pub(super) fn standard(&self) -> Option<Version> {
+        self.flags
+            .iter()
+            .rev()
+            .find_map(|flag| cl_syntax::prototype::standard(flag))
+    }
+
+    pub(super) fn defines(&self) -> Vec<Define> {
+        self.defines
+            .iter()
+            .map(|(name, (parameters, value))| Define::new(format!("{name}{parameters}"), value))
+            .collect()
+    }
+
     /// The defines as directives, which, unlike `-D`, need no quoting that drivers disagree on.
-    pub(super) fn directives(&self) -> Result<String> {
-        let mut text = String::new();
+    pub(super) fn directives(&self) -> String {
+        self.defines
+            .iter()
+            .map(|(name, (parameters, value))| format!("#define {name}{parameters} {value}\n"))
+            .collect()
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
         for (name, (parameters, value)) in &self.defines {
             if !cl_syntax::names::is_identifier(name) {
                 return Err(Error::invalid(format!(
@@ -82,9 +130,8 @@ impl BuildOptions {
                     "cannot define `{name}`: its value must be one line of text"
                 )));
             }
-            text += &format!("#define {definition}\n");
         }
-        Ok(text)
+        Ok(())
     }
 }
 

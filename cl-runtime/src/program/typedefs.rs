@@ -23,7 +23,7 @@ impl Typedefs {
             Shape::Scalar(_) | Shape::Vector(..) => return ty.to_string(),
             Shape::Array(element, len) => {
                 let element = self.name(element);
-                let name = self.claim(&format!("rs_{element}_x{len}"), ty);
+                let name = self.claim(&format!("rs_{}_x{len}", element.replace(' ', "_")), ty);
                 self.text += &format!("typedef {element} {name}[{len}];\n");
                 name
             }
@@ -31,6 +31,14 @@ impl Typedefs {
         };
         self.names.insert(ty, name.clone());
         name
+    }
+
+    /// Notes that one of the program's files declares `ty`, and spells it so.
+    pub(super) fn reserve(&mut self, spelled: &str, ty: &'static CType) {
+        self.meanings.insert(spelled.to_owned(), ty);
+        if matches!(ty.shape, Shape::Struct { .. }) {
+            self.names.insert(ty, spelled.to_owned());
+        }
     }
 
     /// Lets the C call `ty` by the name that the Rust source does.

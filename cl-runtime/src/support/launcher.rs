@@ -36,6 +36,19 @@ impl<L> Launcher<L> {
         self.kernel.grid(queue, range)
     }
 
+    pub fn local_size(
+        &self,
+        queue: &Queue,
+        cap: usize,
+        local_bytes_per_item: usize,
+    ) -> Result<usize> {
+        self.kernel.local_size(queue, cap, local_bytes_per_item)
+    }
+
+    pub fn device_source(&self) -> &str {
+        self.kernel.device_source()
+    }
+
     /// # Safety
     /// `grid` must come from [`grid`](Self::grid) with this queue, and `args` must match the
     /// declaration. An unchecked kernel must stay within them whenever its conditions hold.

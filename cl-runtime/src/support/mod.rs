@@ -6,13 +6,14 @@ mod launcher;
 mod padding;
 mod requires;
 
+pub use cl_syntax::ImageKind;
 pub use cl_syntax::prototype::Passing;
 pub use launcher::Launcher;
 pub use padding::Padding;
 pub use requires::{Arithmetic, Conditions, Integer, Unmet};
 
 pub use crate::kernel::Arg;
-pub use crate::program::{File, Item, KernelDecl, ParamDecl, ProgramDecl, Text, TypeName};
+pub use crate::program::{File, Item, KernelDecl, Link, ParamDecl, ProgramDecl, Text, TypeName};
 pub use crate::types::{CType, Field, Number, Shape};
 
 /// The names that the macros consume, for a scope that does not import them itself.

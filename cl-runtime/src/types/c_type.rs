@@ -4,6 +4,9 @@
 
 use std::fmt;
 
+pub use cl_syntax::Scalar as Number;
+use cl_syntax::prototype::rust_name;
+
 /// A type's layout and its C counterpart.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct CType {
@@ -31,21 +34,6 @@ pub struct Field {
     pub ty: &'static CType,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Number {
-    Char,
-    Uchar,
-    Short,
-    Ushort,
-    Int,
-    Uint,
-    Long,
-    Ulong,
-    Half,
-    Float,
-    Double,
-}
-
 impl CType {
     pub const fn of<T>(shape: Shape) -> Self {
         Self {
@@ -55,30 +43,56 @@ impl CType {
         }
     }
 
+    /// Whether `number` starts at this byte.
+    pub const fn has_number_at(&self, offset: usize, number: Number) -> bool {
+        matches!(self.number_at(offset), Some(found) if found as u8 == number as u8)
+    }
+
+    /// The number that starts at this byte.
+    pub(crate) const fn number_at(&self, offset: usize) -> Option<Number> {
+        if offset >= self.size {
+            return None;
+        }
+        match self.shape {
+            Shape::Scalar(number) if offset == 0 => Some(number),
+            Shape::Vector(number, lanes) => {
+                let lane_size = self.size / lanes.next_power_of_two();
+                if offset.is_multiple_of(lane_size) && offset / lane_size < lanes {
+                    Some(number)
+                } else {
+                    None
+                }
+            }
+            Shape::Scalar(_) => None,
+            Shape::Array(element, _) => element.number_at(offset % element.size),
+            Shape::Struct { mut fields, .. } => loop {
+                match fields {
+                    [.., last] if last.offset <= offset => {
+                        break last.ty.number_at(offset - last.offset);
+                    }
+                    [earlier @ .., _] => fields = earlier,
+                    [] => break None,
+                }
+            },
+        }
+    }
+
+    /// The type as Rust writes it.
+    pub(crate) fn in_rust(&self) -> String {
+        match self.shape {
+            Shape::Scalar(number) => rust_name(number, 1),
+            Shape::Vector(number, lanes) => rust_name(number, lanes as u8),
+            Shape::Array(element, len) => format!("[{}; {len}]", element.in_rust()),
+            Shape::Struct { name, .. } => name.to_owned(),
+        }
+    }
+
     /// Whether `number` occurs anywhere in this type.
     pub(crate) fn contains(&self, number: Number) -> bool {
         match self.shape {
             Shape::Scalar(own) | Shape::Vector(own, _) => own == number,
             Shape::Array(element, _) => element.contains(number),
             Shape::Struct { fields, .. } => fields.iter().any(|field| field.ty.contains(number)),
-        }
-    }
-}
-
-impl Number {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Char => "char",
-            Self::Uchar => "uchar",
-            Self::Short => "short",
-            Self::Ushort => "ushort",
-            Self::Int => "int",
-            Self::Uint => "uint",
-            Self::Long => "long",
-            Self::Ulong => "ulong",
-            Self::Half => "half",
-            Self::Float => "float",
-            Self::Double => "double",
         }
     }
 }

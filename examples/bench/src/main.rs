@@ -1,5 +1,6 @@
 //! Benchmarks, one to a subcommand. Each checks its output, then times it beside its peers.
 
+mod builds;
 mod cuda;
 mod gaussian;
 mod npp;
@@ -22,6 +23,8 @@ struct Args {
 
 #[derive(Subcommand)]
 enum Benchmark {
+    /// Starting a program: cold, from the driver's cache, and from the disk cache
+    Builds,
     /// The Gaussian blur, beside a copy, and NPP or imageproc
     Gaussian(gaussian::Args),
 }
@@ -38,6 +41,7 @@ fn main() -> anyhow::Result<()> {
     }
     let ctx = Context::from_device(&device)?;
     match args.benchmark {
+        Benchmark::Builds => builds::run(&ctx),
         Benchmark::Gaussian(args) => gaussian::run(&ctx, &args),
     }
 }

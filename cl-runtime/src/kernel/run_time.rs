@@ -1,0 +1,256 @@
+//! Programs whose source is known only at run time.
+
+use std::cell::OnceCell;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use cl_syntax::{FileIncludes, MemoryIncludes};
+
+use super::Kernel;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::program::{BuildOptions, Built, Checks, Code, Source};
+
+/// The strings and files of a [`Program`], which are joined in the order given.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Sources {
+    roots: Vec<cl_syntax::Source>,
+    headers: MemoryIncludes,
+}
+
+impl Sources {
+    /// None yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a string. Errors and faults in it are reported under `name`.
+    pub fn text(mut self, name: &str, text: &str) -> Self {
+        self.roots.push(cl_syntax::Source::new(
+            name,
+            cl_syntax::decode(text.as_bytes()),
+        ));
+        self
+    }
+
+    /// Reads a file, and adds it. Its `#include`s are looked for beside it first.
+    pub fn file(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let name = path
+            .to_str()
+            .ok_or_else(|| Error::invalid(format!("the path {} is not UTF-8", path.display())))?;
+        let file = FileIncludes::new("", [""; 0]).read(name);
+        self.roots
+            .push(file.map_err(|source| Error::io("read", path, source))?);
+        Ok(self)
+    }
+
+    /// Provides what `#include "name"` gets, in place of a file.
+    pub fn header(mut self, name: &str, text: &str) -> Self {
+        self.headers.add_header(cl_syntax::Source::new(
+            name,
+            cl_syntax::decode(text.as_bytes()),
+        ));
+        self
+    }
+
+    fn name(&self) -> String {
+        self.roots
+            .last()
+            .map_or("<empty>", cl_syntax::Source::name)
+            .to_owned()
+    }
+
+    fn translated(&self, checks: Checks, options: &BuildOptions) -> Result<Source> {
+        let includes = Code::read_includes(&self.roots, &self.headers, options);
+        let code = Code::translated(self.roots.clone(), includes, checks, options)?;
+        Ok(Source {
+            name: self.name(),
+            code,
+            options: options.clone(),
+        })
+    }
+}
+
+/// OpenCL C that is loaded or generated at run time, built for every device of a context.
+///
+/// Its kernels are bounds-checked as declared ones are, and their arguments are checked at each
+/// launch against the signature in the C.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// let ctx = Context::new()?;
+/// let text = "kernel void add(global int* data, int amount) { data[get_global_id(0)] += amount; }";
+/// let add = Program::from_source(&ctx, text, &BuildOptions::new())?.kernel("add")?;
+///
+/// let mut data = Buffer::from_slice(&ctx, &[1, 2, 3])?;
+/// add.launch(ctx.queue(), data.len(), (&mut data, 10))?;
+/// assert_eq!(ctx.queue().read(&data)?, [11, 12, 13]);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Program {
+    context: Context,
+    /// One for each of the context's devices.
+    built: Vec<Arc<Built>>,
+    /// Whether the user answers for the kernels.
+    vouched: bool,
+}
+
+impl Program {
+    /// Builds one string.
+    pub fn from_source(ctx: &Context, text: &str, options: &BuildOptions) -> Result<Self> {
+        Self::from_sources(ctx, &Sources::new().text("<source>", text), options)
+    }
+
+    /// Builds one file.
+    pub fn from_file(
+        ctx: &Context,
+        path: impl AsRef<Path>,
+        options: &BuildOptions,
+    ) -> Result<Self> {
+        Self::from_sources(ctx, &Sources::new().file(path)?, options)
+    }
+
+    /// Builds several strings and files as one.
+    pub fn from_sources(ctx: &Context, sources: &Sources, options: &BuildOptions) -> Result<Self> {
+        Self::build(ctx, &sources.translated(Checks::All, options)?, false)
+    }
+
+    /// Builds the string that `generate` returns, and calls it only if no cache has the program.
+    ///
+    /// `key` stands for the string in the caches, also on disk, so it must change whenever the
+    /// string would: put the generator's parameters and its version in it.
+    pub fn from_generator(
+        ctx: &Context,
+        key: &str,
+        options: &BuildOptions,
+        generate: impl FnOnce() -> String,
+    ) -> Result<Self> {
+        let (context, source, mut generate) = (ctx.shared(), OnceCell::new(), Some(generate));
+        let built = context.devices.iter().map(|device| {
+            context
+                .programs
+                .build_lazily(
+                    &context.handle,
+                    device,
+                    &(key, options),
+                    || match generate.take() {
+                        Some(generate) => {
+                            let made = Sources::new()
+                                .text(key, &generate())
+                                .translated(Checks::All, options)?;
+                            Ok(source.get_or_init(|| made))
+                        }
+                        None => Ok(source.get().expect("an earlier device has made it")),
+                    },
+                )
+        });
+        Ok(Self {
+            built: built.collect::<Result<_>>()?,
+            context: ctx.clone(),
+            vouched: false,
+        })
+    }
+
+    /// Builds without bounds checks, and with any compiler flags. Arguments are still checked.
+    ///
+    /// # Safety
+    /// In every launch, the kernel must stay within its buffers and be free of undefined behaviour.
+    pub unsafe fn unchecked(
+        ctx: &Context,
+        sources: &Sources,
+        options: &BuildOptions,
+    ) -> Result<Self> {
+        Self::build(
+            ctx,
+            &sources.translated(Checks::Only(Vec::new()), options)?,
+            true,
+        )
+    }
+
+    /// Hands the C to the driver as it is, but for its includes. Only the number of arguments is checked.
+    ///
+    /// # Safety
+    /// As for [`unchecked`](Self::unchecked). In every launch, the arguments must also be of the
+    /// kernel's types, and `&mut` where it writes.
+    pub unsafe fn verbatim(
+        ctx: &Context,
+        sources: &Sources,
+        options: &BuildOptions,
+    ) -> Result<Self> {
+        let includes = Code::read_includes(&sources.roots, &sources.headers, options);
+        let code = Code::verbatim(&sources.roots, &includes, Vec::new(), options)?;
+        Self::build(
+            ctx,
+            &Source {
+                name: sources.name(),
+                code,
+                options: options.clone(),
+            },
+            true,
+        )
+    }
+
+    /// Builds a SPIR-V module, on a device that takes them.
+    ///
+    /// # Safety
+    /// As for [`verbatim`](Self::verbatim), and the module must be valid.
+    pub unsafe fn from_spirv(ctx: &Context, module: &[u8], options: &BuildOptions) -> Result<Self> {
+        let code = Code::Spirv(module.to_vec());
+        Self::build(
+            ctx,
+            &Source {
+                name: "<SPIR-V>".to_owned(),
+                code,
+                options: options.clone(),
+            },
+            true,
+        )
+    }
+
+    fn build(ctx: &Context, source: &Source, vouched: bool) -> Result<Self> {
+        let context = ctx.shared();
+        let built = context
+            .devices
+            .iter()
+            .map(|device| context.programs.build(&context.handle, device, source));
+        Ok(Self {
+            built: built.collect::<Result<_>>()?,
+            context: ctx.clone(),
+            vouched,
+        })
+    }
+
+    /// The kernel of this name.
+    ///
+    /// # Errors
+    /// If there is none, or if it cannot be checked, with the reason.
+    pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        Kernel::new(self.context.shared(), &self.built, name, self.vouched)
+    }
+
+    /// The names of the kernels.
+    pub fn kernel_names(&self) -> Result<Vec<String>> {
+        self.built[0].kernel_names()
+    }
+
+    /// The warnings of the compiler, for the context's first device.
+    pub fn build_log(&self) -> &str {
+        &self.built[0].log
+    }
+
+    /// The C that the driver of the context's first device got, with the checks in it.
+    pub fn device_source(&self) -> &str {
+        &self.built[0].text
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Program").field(&self.built[0].name).finish()
+    }
+}

@@ -1,0 +1,1 @@
+kernel void variant(global int* out) { out[0] = 2; }

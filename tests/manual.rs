@@ -1,0 +1,17 @@
+//! Makes the examples in the README and in the manual doctests.
+
+/// One item for each page.
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!($path)]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "../README.md",
+    existing_code: "../docs/existing-code.md",
+    kernels: "../docs/kernels.md",
+    programs: "../docs/programs.md",
+}

@@ -1,0 +1,6 @@
+use cl_runtime::prelude::*;
+
+#[cl_kernel(file = "../../../../tests/ui/kernels/scale.cl")]
+fn scael(by: f32);
+
+fn main() {}

@@ -1,0 +1,10 @@
+use cl_runtime::prelude::*;
+
+#[cl_kernel(flags = "-cl-fast-relaxed-math")]
+fn k() {
+    cl! {
+        
+    }
+}
+
+fn main() {}

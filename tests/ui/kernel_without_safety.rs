@@ -1,6 +1,0 @@
-use cl_runtime::prelude::*;
-
-#[cl_kernel]
-fn idle() { cl! {} }
-
-fn main() {}

@@ -1,0 +1,3 @@
+int one(void) {
+    return won;
+}

@@ -1,0 +1,10 @@
+use cl_runtime::prelude::*;
+
+#[cl_kernel(verbatim)]
+fn k() {
+    cl! {
+        
+    }
+}
+
+fn main() {}
