@@ -2,6 +2,7 @@
 
 mod accept;
 mod checked;
+mod launchers;
 mod mutate;
 mod signatures;
 mod speed;
@@ -41,6 +42,8 @@ enum Command {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
+    /// Generates launchers for darktable in a crate of its own, runs one, and times `cargo check`.
+    Launchers,
     /// Times the front end. Without `--release` it is built as a procedural macro would be.
     Speed,
 }
@@ -129,6 +132,7 @@ fn main() -> Result<ExitCode> {
             rejected,
             seed,
         } => mutate::run(&selection.programs()?, &selection.clang()?, rejected, seed)?,
+        Command::Launchers => launchers::run(&programs()?)?,
         Command::Speed => speed::run(&programs()?)?,
     };
     Ok(if passed {
