@@ -42,12 +42,7 @@ pub fn analyze(input: &Input, includes: &dyn IncludeResolver) -> Analysis {
         if input.target == Target::Unknown {
             return crate::search::analyze(input, &mut files);
         }
-        let pass = Pass::run(
-            input,
-            &Assumptions::new(input, Vec::new()),
-            &mut files,
-            false,
-        );
+        let pass = Pass::run(input, &Assumptions::new(input, Vec::new()), &mut files);
         Analysis {
             program: summarize(&pass.unit),
             diagnostics: pass.diagnostics,
@@ -69,7 +64,7 @@ pub(crate) fn with_unit<T: Send>(
 ) -> Result<T, Vec<Diagnostic>> {
     let checked = || {
         let assumptions = Assumptions::new(input, Vec::new());
-        let pass = Pass::run(input, &assumptions, &mut Files::new(includes), false);
+        let pass = Pass::run(input, &assumptions, &mut Files::new(includes));
         if pass.diagnostics.is_empty() {
             Ok(work(pass.unit))
         } else {

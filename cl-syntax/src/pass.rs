@@ -21,12 +21,7 @@ pub(crate) struct Pass {
 }
 
 impl Pass {
-    pub(crate) fn run(
-        input: &Input,
-        assumptions: &Assumptions,
-        files: &mut Files,
-        skips_bodies: bool,
-    ) -> Self {
+    pub(crate) fn run(input: &Input, assumptions: &Assumptions, files: &mut Files) -> Self {
         let out = preprocess(input, assumptions, files);
         let unit = Unit::new(
             std::mem::take(&mut files.symbols),
@@ -40,7 +35,6 @@ impl Pass {
                 tokens: out.tokens,
                 pragmas: out.pragmas,
                 packs: out.packs,
-                skips_bodies,
             };
             parse(&mut checker, tokens);
         }

@@ -7,7 +7,8 @@ use crate::vocabulary::{Access, AddressSpace, ImageKind, Scalar};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Program {
-    /// The kernels that have a body, in the order of the source.
+    /// The kernels that have a body, in the order of the source. For an unknown device, those that
+    /// only unusual devices have come last.
     pub kernels: Vec<Kernel>,
     /// What [`Type::Record`] indexes.
     pub records: Vec<Record>,

@@ -5,7 +5,6 @@
 //! reported only if no answer makes it go away.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 
 use crate::analysis::Analysis;
 use crate::assume::{Assumptions, Question};
@@ -13,8 +12,7 @@ use crate::diagnostic::{Diagnostic, DiagnosticKind};
 use crate::input::Input;
 use crate::pass::Pass;
 use crate::preprocess::Files;
-use crate::program::{Kernel, Program, Type};
-use crate::summary::summarize;
+use crate::summary::{summarize, variants};
 
 /// The most passes, and the most tokens in all of them, after which the rest is left to run time.
 const MOST_PASSES: usize = 64;
@@ -60,7 +58,7 @@ pub(crate) fn analyze(input: &Input, files: &mut Files) -> Analysis {
         passes: 0,
         work: 0,
     };
-    let mut best = search.attempt(Vec::new(), false);
+    let mut best = search.attempt(Vec::new());
     let is_past_limit = |it: &Diagnostic| it.kind == DiagnosticKind::Limit;
     if best.analysis.diagnostics.iter().any(is_past_limit) {
         return best.analysis;
@@ -69,15 +67,15 @@ pub(crate) fn analyze(input: &Input, files: &mut Files) -> Analysis {
         best = search.repair(best);
     }
     if best.is_clean() {
-        search.mark_dependent_kernels(&mut best);
+        search.add_other_devices(&mut best);
     }
     best.analysis
 }
 
 impl Search<'_, '_> {
-    fn attempt(&mut self, flipped: Vec<Question>, skips_bodies: bool) -> Attempt {
+    fn attempt(&mut self, flipped: Vec<Question>) -> Attempt {
         let assumptions = Assumptions::new(self.input, flipped);
-        let pass = Pass::run(self.input, &assumptions, self.files, skips_bodies);
+        let pass = Pass::run(self.input, &assumptions, self.files);
         let analysis = Analysis {
             program: summarize(&pass.unit),
             diagnostics: pass.diagnostics,
@@ -118,7 +116,7 @@ impl Search<'_, '_> {
                 break;
             }
             tried += 1;
-            let attempt = self.attempt([&best.flipped[..], &path].concat(), false);
+            let attempt = self.attempt([&best.flipped[..], &path].concat());
             let is_about_branch = path.iter().any(|it| best.questions.contains(it));
             for question in attempt
                 .questions
@@ -156,35 +154,26 @@ impl Search<'_, '_> {
         }
     }
 
-    fn mark_dependent_kernels(&mut self, best: &mut Attempt) {
+    /// Gives each question its other answer, to see how the kernels differ there.
+    fn add_other_devices(&mut self, best: &mut Attempt) {
         let program = &mut best.analysis.program;
-        let signatures: Vec<_> = program
-            .kernels
-            .iter()
-            .map(|it| signature(program, it))
-            .collect();
-        let mut paths: Vec<Vec<Question>> =
-            best.questions.iter().map(|it| vec![it.clone()]).collect();
         let mut seen: HashSet<_> = best.questions.iter().cloned().collect();
-        let has_records = !program.records.is_empty();
-        paths.extend(has_records.then(|| vec![Question::AddressBits]));
+        let mut paths: Vec<_> = best
+            .questions
+            .iter()
+            .rev()
+            .map(|it| vec![it.clone()])
+            .collect();
+        paths.extend(variants::may_hold_sizes(program).then(|| vec![Question::AddressBits]));
         while let Some(path) = paths.pop().filter(|_| !self.is_spent()) {
             let kept = best.flipped.iter().filter(|it| !path.contains(it));
             let added = path.iter().filter(|it| !best.flipped.contains(it));
-            let other = self.attempt(kept.chain(added).cloned().collect(), true);
+            let other = self.attempt(kept.chain(added).cloned().collect());
             for question in other.questions.iter().filter(|&it| seen.insert(it.clone())) {
                 paths.push([&path[..], std::slice::from_ref(question)].concat());
             }
-            if other.is_clean() {
-                let other = &other.analysis.program;
-                let others: HashSet<_> = other
-                    .kernels
-                    .iter()
-                    .map(|it| signature(other, it))
-                    .collect();
-                for (kernel, signature) in program.kernels.iter_mut().zip(&signatures) {
-                    kernel.depends_on_device |= !others.contains(signature);
-                }
+            if let (false, false, _) = other.badness() {
+                variants::merge(program, other.analysis.program);
             }
         }
     }
@@ -202,30 +191,4 @@ fn identity(error: &Diagnostic) -> (String, usize) {
             error.position.location.range.start,
         ),
     }
-}
-
-/// Everything about a kernel that a launcher is built from, as text.
-fn signature(program: &Program, kernel: &Kernel) -> String {
-    let mut text = format!("{} {:?}", kernel.name, kernel.required_group_size);
-    let mut types: Vec<&Type> = kernel
-        .parameters
-        .iter()
-        .map(|parameter| &parameter.ty)
-        .collect();
-    let mut seen = HashSet::new();
-    while let Some(ty) = types.pop() {
-        let _ = write!(text, ", {} {:?}", program.spell(ty), program.layout(ty));
-        match ty {
-            Type::Pointer(pointer) => types.push(&pointer.pointee),
-            Type::Array(element, _) => types.push(element),
-            Type::Record(index) if seen.insert(index) => {
-                for field in &program.records[*index].fields {
-                    let _ = write!(text, " {:?} {:?}", field.name, field.offset);
-                    types.push(&field.ty);
-                }
-            }
-            _ => {}
-        }
-    }
-    text
 }

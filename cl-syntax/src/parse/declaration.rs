@@ -91,15 +91,8 @@ impl Parser<'_, '_> {
         (self.check.is_quiet, self.is_damaged) = (false, false);
         self.check.define_function(id, parameters, name, start);
         let outer = self.check.begin_body(Some(id), parameters);
-        let body = match self.skips_bodies {
-            true => {
-                self.at += 1;
-                self.skip_balanced(Kind::OpenBrace, Kind::CloseBrace)
-                    .map(|()| None)
-            }
-            false => self.block_in_scope().map(Some),
-        };
-        self.check.end_body(*body.as_ref().unwrap_or(&None), outer);
+        let body = self.block_in_scope();
+        self.check.end_body(body.as_ref().ok().copied(), outer);
         self.check.is_quiet = self.is_damaged;
         body.map(drop)
     }

@@ -33,8 +33,6 @@ pub(crate) struct Tokens {
     pub tokens: Vec<Token>,
     pub pragmas: Vec<(usize, Pragma)>,
     pub packs: Vec<(usize, Option<u64>)>,
-    /// Read declarations only.
-    pub skips_bodies: bool,
 }
 
 struct Parser<'a, 'c> {
@@ -45,7 +43,7 @@ struct Parser<'a, 'c> {
     at: usize,
     pragmas: VecDeque<(usize, Pragma)>,
     packs: Vec<(usize, Option<u64>)>,
-    skips_bodies: bool,
+
     nesting: usize,
     chain: usize,
     /// Where the last syntax error was, so that no line gets two.
@@ -62,7 +60,6 @@ pub(crate) fn parse(check: &mut Checker, input: Tokens) {
         tokens,
         pragmas,
         packs,
-        skips_bodies,
     } = input;
     check.allows_half |= pragmas
         .iter()
@@ -89,7 +86,7 @@ pub(crate) fn parse(check: &mut Checker, input: Tokens) {
         at: 0,
         pragmas: pragmas.into(),
         packs,
-        skips_bodies,
+
         nesting: 0,
         chain: 0,
         last_error: None,

@@ -2,6 +2,7 @@
 
 mod docs;
 mod effects;
+pub(crate) mod variants;
 
 use std::collections::HashMap;
 

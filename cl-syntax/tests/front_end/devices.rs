@@ -131,6 +131,38 @@ fn a_signature_that_varies_says_so() {
     );
 }
 
+#[test]
+fn the_summary_holds_for_every_branch() {
+    let program = accept(&unknown(
+        "typedef struct { int n; } Shared;\n\
+         kernel void always(global Shared* s, global int* p, global size_t* sizes) {\n\
+         #ifdef __APPLE__\np[0] = 1;\n#endif\n}\n\
+         #ifdef cl_khr_fp16\ntypedef struct { half h; Shared s; } Own;\nkernel void rare(global Own* o) {}\n#endif\n\
+         #ifdef cl_khr_fp64\nkernel void broken(void) { typo; }\n#endif",
+    ));
+    let unwritten = program
+        .kernel("always")
+        .unwrap()
+        .parameters
+        .iter()
+        .map(|it| it.never_written);
+    assert_eq!(Vec::from_iter(unwritten), [true, false, true]);
+    for name in ["always", "rare", "broken"] {
+        assert!(program.kernel(name).unwrap().depends_on_device, "{name}");
+    }
+    assert_eq!(
+        program.spell(&program.kernel("rare").unwrap().parameters[0].ty),
+        "global Own*"
+    );
+    assert_eq!(
+        (
+            program.records.len(),
+            program.spell(&program.records[1].fields[1].ty)
+        ),
+        (2, "Shared".into())
+    );
+}
+
 fn with_opaque(statements: &str, structs: bool) -> Input {
     let mut input = unknown(&format!(
         "kernel void k(T by, global T* out, global const T* in) {{\n{statements}\n}}"
