@@ -7,7 +7,7 @@ use crate::support::{ctx, fails, output, queue, read, upload};
 
 #[test]
 fn tokens_keep_their_lines_and_their_spacing() {
-    #[cl_kernel(unsafe(unchecked), requires(out.len() == 4))]
+    #[cl_kernel(requires(out.len() == 4))]
     fn spelled(out: &mut [f32]) {
         cl! {
             #define TWICE(x) (2 * (x))
@@ -33,7 +33,7 @@ fn tokens_keep_their_lines_and_their_spacing() {
 
 #[test]
 fn a_string_holds_what_rust_cannot_lex() {
-    #[cl_kernel(unsafe(unchecked), requires(out.len() == 1))]
+    #[cl_kernel(requires(out.len() == 1))]
     fn pasted(out: &mut [f32]) {
         r"
         #define JOIN(a, b) \
@@ -50,7 +50,7 @@ fn a_string_holds_what_rust_cannot_lex() {
 fn macro_rules_can_make_kernels() {
     macro_rules! map {
         ($name:ident, $x:ident, $value:expr, $factor:literal, { $($rest:tt)* }) => {
-            #[cl_kernel(unsafe(unchecked), requires(range.end(0) <= $x.len()))]
+            #[cl_kernel(requires(range.end(0) <= $x.len()))]
             fn $name($x: &mut [i32]) {
                 cl! {
                     #define FACTOR $factor

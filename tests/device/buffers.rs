@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::support::{ctx, fails, output, queue, read, upload, zeroed};
 
-#[cl_kernel(unsafe(unchecked), requires(from.len() == to.len()))]
+#[cl_kernel(requires(from.len() == to.len()))]
 fn double(from: &[u16], to: &mut [u16]) {
     cl! {
         size_t i = get_global_id(0);
@@ -14,7 +14,7 @@ fn double(from: &[u16], to: &mut [u16]) {
     }
 }
 
-#[cl_kernel(unsafe(unchecked), requires(out.len() == 1))]
+#[cl_kernel(requires(out.len() == 1))]
 fn sum_table(table: Constant<u32>, out: &mut [u32]) {
     cl! { for (size_t i = 0; i < len(table); i++) out[0] += table[i]; }
 }

@@ -6,7 +6,7 @@ use crate::support::{ctx, output, queue, upload};
 
 #[test]
 fn a_kernel_may_be_named_as_a_built_in_or_a_keyword() {
-    #[cl_program(unsafe(unchecked))]
+    #[cl_program]
     mod kernels {
         #[cl_kernel(requires(out.len() == 3))]
         pub(super) fn step(out: &mut [f32]) {
@@ -40,7 +40,7 @@ fn a_parameter_may_be_named_as_a_built_in_or_a_keyword() {
         step: f32,
     }
 
-    #[cl_kernel(unsafe(unchecked), requires(!r#in.is_empty(), !local.is_empty(), global.len() == 4))]
+    #[cl_kernel(requires(!r#in.is_empty(), !local.is_empty(), global.len() == 4))]
     fn mix(
         r#in: &[f32],
         local: Local<f32>,
@@ -82,7 +82,7 @@ fn a_parameter_may_be_named_as_a_built_in_or_a_keyword() {
 
 #[test]
 fn a_parameter_may_be_named_as_the_launcher_s_own() {
-    #[cl_kernel(unsafe(unchecked), requires(range == 2, grid.len() == 1))]
+    #[cl_kernel(requires(range == 2, grid.len() == 1))]
     fn clash(queue: u32, range: u32, len: u32, _: u32, grid: &mut [u32]) {
         cl! { grid[0] = queue + 10 * range + 100 * len + 1000 * len(grid); }
     }
@@ -102,7 +102,7 @@ fn a_parameter_may_be_named_as_the_launcher_s_own() {
 
 #[test]
 fn a_variable_may_be_named_len() {
-    #[cl_kernel(unsafe(unchecked))]
+    #[cl_kernel]
     fn count(out: &mut [u32]) {
         cl! {
             size_t len = len(out);
@@ -124,7 +124,7 @@ mod re_exported {
     #[repr(C)]
     struct Wrapped(u32);
 
-    #[gpu::cl_kernel(crate = gpu, unsafe(unchecked), requires(out.len() == 1))]
+    #[gpu::cl_kernel(crate = gpu, requires(out.len() == 1))]
     fn unwrap(wrapped: Wrapped, out: &mut [u32]) {
         cl! { out[0] = wrapped._0; }
     }
@@ -147,7 +147,7 @@ mod re_exported {
 mod imported_one_by_one {
     use cl_runtime::{Constant, cl, cl_kernel};
 
-    #[cl_kernel(unsafe(unchecked), requires(table.len() == 1, out.len() == 1))]
+    #[cl_kernel(requires(table.len() == 1, out.len() == 1))]
     fn look_up(table: Constant<u32>, out: &mut [u32]) {
         cl! { out[0] = table[0]; }
     }

@@ -4,7 +4,7 @@ use cl_runtime::prelude::*;
 
 use crate::support::{ctx, fails, output, queue};
 
-#[cl_kernel(unsafe(unchecked), define(VALUES = "1, 2"), requires(out.len() >= 8))]
+#[cl_kernel(define(VALUES = "1, 2"), requires(out.len() >= 8))]
 fn store<T: Scalar>(out: &mut [T]) {
     cl! {
         T values[8] = { VALUES };
@@ -57,7 +57,7 @@ fn numbers_arrive_exactly() {
 
 #[test]
 fn declared_defines_take_rust_and_c_spellings() {
-    #[cl_kernel(unsafe(unchecked), define(A = 1_000, B = 0.5f32, C = true, D, E = -(2 + 1), F = 0.25f, G = float), requires(out.len() == 1))]
+    #[cl_kernel(define(A = 1_000, B = 0.5f32, C = true, D, E = -(2 + 1), F = 0.25f, G = float), requires(out.len() == 1))]
     fn total(out: &mut [f32]) {
         cl! { out[0] = (G)A + B + C + D + E + F; }
     }

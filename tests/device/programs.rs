@@ -2,7 +2,7 @@
 
 use crate::support::{ctx, output, queue, upload};
 
-#[cl_runtime::cl_program(unsafe(unchecked), define(STRENGTH = 8.0f), uses(Probe))]
+#[cl_runtime::cl_program(define(STRENGTH = 8.0f), uses(Probe))]
 mod physics {
     use cl_runtime::prelude::*;
 

@@ -5,7 +5,7 @@ use cl_runtime::prelude::*;
 const LEN: usize = 4096;
 
 /// Slow enough that a command which did not wait would overtake it.
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= from.len().min(to.len())))]
+#[cl_kernel(requires(range.end(0) <= from.len().min(to.len())))]
 fn slow_increment(from: &[u32], to: &mut [u32]) {
     cl! {
         volatile uint delay = 0;

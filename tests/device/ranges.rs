@@ -6,7 +6,7 @@ use cl_runtime::prelude::*;
 use crate::support::{ctx, fails, output, queue, upload, zeroed};
 
 /// Writes each work-item's id at its place in the range.
-#[cl_kernel(unsafe(unchecked))]
+#[cl_kernel]
 fn ids(out: &mut [Uint3]) {
     cl! {
         size_t at = 0;
@@ -15,7 +15,7 @@ fn ids(out: &mut [Uint3]) {
     }
 }
 
-#[cl_kernel(unsafe(unchecked), requires(
+#[cl_kernel(requires(
     scratch.len() >= range.local_size(0),
     values.len() >= range.end(0),
     sums.len() >= range.num_groups(0),
@@ -29,7 +29,7 @@ fn group_sums(values: &[u32], scratch: Local<u32>, sums: &mut [u32]) {
     }
 }
 
-#[cl_kernel(unsafe(unchecked), define(WIDTH = 4), reqd_work_group_size(WIDTH, 2), requires(out.len() == 1))]
+#[cl_kernel(define(WIDTH = 4), reqd_work_group_size(WIDTH, 2), requires(out.len() == 1))]
 fn fixed_groups(out: &mut [u32]) {
     cl! { if (get_global_id(0) + get_global_id(1) == 0) out[0] = 10 * get_local_size(0) + get_local_size(1); }
 }
@@ -181,7 +181,7 @@ fn a_group_shares_local_memory() {
 
 #[test]
 fn too_much_static_local_memory_is_an_error() {
-    #[cl_kernel(unsafe(unchecked), requires(out.len() == 1))]
+    #[cl_kernel(requires(out.len() == 1))]
     fn greedy(out: &mut [u32]) {
         cl! {
             local uint huge[16 << 20];

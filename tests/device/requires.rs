@@ -5,7 +5,7 @@ use cl_runtime::prelude::*;
 
 use crate::support::{ctx, fails, output, queue, read, zeroed};
 
-#[cl_kernel(unsafe(unchecked), requires(
+#[cl_kernel(requires(
     width * height <= out.len() as u32,
     range.end(0) <= (width * height) as usize,
 ))]
@@ -53,7 +53,7 @@ fn the_range_is_the_final_one() {
 
 #[test]
 fn an_overflow_fails_the_condition() {
-    #[cl_kernel(unsafe(unchecked), requires(match case {
+    #[cl_kernel(requires(match case {
         0 => a + b != 1,
         1 => -a - b != 1,
         2 => a / b != 1,

@@ -7,7 +7,7 @@ use cl_runtime::prelude::*;
 use crate::support::{ctx, fails, output, queue, read, upload, zeroed};
 
 /// Passes a value both ways, and reports the device's idea of its size and alignment.
-#[cl_kernel(unsafe(unchecked), requires(data.len() == 3, layout.len() == 2))]
+#[cl_kernel(requires(data.len() == 3, layout.len() == 2))]
 fn echo<T: ClType>(_misalign: u8, value: T, data: &mut [T], layout: &mut [u32]) {
     cl! {
         struct after_a_byte { char byte; T value; };
@@ -44,7 +44,7 @@ macro_rules! numbers {
             #[repr(C)]
             struct All { v16: $v16, v8: $v8, v4: $v4, v3: $v3, v2: $v2, scalar: $scalar, sizes: [$scalar; 13] }
 
-            #[cl_kernel(unsafe(unchecked), requires(out.len() == 2))]
+            #[cl_kernel(requires(out.len() == 2))]
             fn gather(scalar: $scalar, v16: $v16, v2: $v2, v3: $v3, v8: $v8, v4: $v4, out: &mut [All]) {
                 cl! {
                     All all = { v16, v8, v4, v3.zyx, v2, scalar, { sizeof(v2) / sizeof(scalar), sizeof(v3) / sizeof(scalar) } };
@@ -129,7 +129,7 @@ fn structs_have_one_layout_on_both_sides() {
 
 #[test]
 fn the_c_knows_nested_structs_and_arrays_by_name() {
-    #[cl_kernel(unsafe(unchecked), requires(clusters.len() == 2, out.len() == 1))]
+    #[cl_kernel(requires(clusters.len() == 2, out.len() == 1))]
     fn inspect(clusters: &[Cluster], out: &mut [[f32; 3]]) {
         cl! {
             Particle second = clusters[1].members[1];
@@ -162,7 +162,7 @@ fn a_type_is_known_by_its_trait_and_not_by_its_spelling() {
     type Real = f32;
     use Particle as Body;
 
-    #[cl_kernel(unsafe(unchecked), uses(Body), requires(out.len() == 1))]
+    #[cl_kernel(uses(Body), requires(out.len() == 1))]
     fn sizes(scale: Real, out: &mut [Real]) {
         cl! { Real size = sizeof(Body); out[0] = scale * size; }
     }
@@ -174,7 +174,7 @@ fn a_type_is_known_by_its_trait_and_not_by_its_spelling() {
 
 #[test]
 fn generics_become_typedefs_and_constants() {
-    #[cl_kernel(unsafe(unchecked), requires(data.len() == N))]
+    #[cl_kernel(requires(data.len() == N))]
     fn scale<T: Scalar, const N: usize, const NEGATE: bool>(by: T, data: &mut [T]) {
         cl! {
             T copy[N];
@@ -202,7 +202,7 @@ fn generics_become_typedefs_and_constants() {
 
 #[test]
 fn any_device_stores_halves() {
-    #[cl_kernel(unsafe(unchecked), requires(range.end(0) <= data.len()))]
+    #[cl_kernel(requires(range.end(0) <= data.len()))]
     fn halve(data: &mut [f16]) {
         cl! { vstore_half(vload_half(get_global_id(0), data) / 2, get_global_id(0), data); }
     }
