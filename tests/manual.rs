@@ -12,6 +12,10 @@ macro_rules! pages {
 pages! {
     readme: "../README.md",
     existing_code: "../docs/existing-code.md",
+    images: "../docs/images.md",
+    interop: "../docs/interop.md",
     kernels: "../docs/kernels.md",
     programs: "../docs/programs.md",
+    profiling: "../docs/profiling.md",
+    runtime: "../docs/runtime.md",
 }

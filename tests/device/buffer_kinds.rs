@@ -5,16 +5,12 @@ use cl_runtime::{BufferOptions, Error};
 
 use crate::support::{ctx, fails, queue, read, upload, zeroed};
 
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= from.len().min(to.len())))]
+#[cl_kernel]
 fn add(from: &[i32], to: &mut [i32]) {
     cl! { to[get_global_id(0)] += from[get_global_id(0)]; }
 }
 
-#[cl_kernel(
-    file = "device/kernels/in_place.cl",
-    unsafe(unchecked),
-    requires(range.end(0) <= from.len().min(to.len()))
-)]
+#[cl_kernel(file = "kernels/negate.cl")]
 fn negate(from: &[i32], to: &mut [i32]);
 
 /// Follows a list whose nodes are a value and the address of the next.

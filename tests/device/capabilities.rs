@@ -7,12 +7,12 @@ use cl_runtime::{Error, Platform, Profiler};
 
 use crate::support::{ctx, fails, with_environment};
 
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= data.len()))]
+#[cl_kernel]
 fn append_digit(data: &mut [u32], digit: u32) {
     cl! { data[get_global_id(0)] = data[get_global_id(0)] * 10 + digit; }
 }
 
-#[cl_kernel(unsafe(unchecked), requires(out.len() == 3))]
+#[cl_kernel]
 fn compiler_facts(out: &mut [u32]) {
     cl! {
         #ifdef cl_khr_fp64

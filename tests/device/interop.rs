@@ -10,7 +10,7 @@ use opencl3::types::{CL_BLOCKING, CL_NON_BLOCKING};
 
 use crate::support::{ctx, fails, queue, read, zeroed};
 
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= data.len()))]
+#[cl_kernel]
 fn triple(data: &mut [u32]) {
     cl! { data[get_global_id(0)] *= 3; }
 }

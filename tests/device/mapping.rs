@@ -7,7 +7,7 @@ use cl_runtime::{BufferOptions, Image, ImageShape, Pinned, shape};
 
 use crate::support::{ctx, fails, queue, read, upload, zeroed};
 
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= data.len()))]
+#[cl_kernel]
 fn increment(data: &mut [u32]) {
     cl! { data[get_global_id(0)] += 1; }
 }

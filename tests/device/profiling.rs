@@ -10,7 +10,7 @@ use crate::support::fails;
 
 const LEN: usize = 1024;
 
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= data.len()))]
+#[cl_kernel]
 fn scramble(data: &mut [u32]) {
     cl! {
         uint x = data[get_global_id(0)];

@@ -10,7 +10,7 @@ use cl_runtime::{Pinned, Profiler, SpanKind};
 const BATCHES: usize = 8;
 
 /// Adds a slow function of each input to its total.
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= batch.len().min(totals.len())))]
+#[cl_kernel]
 fn accumulate(batch: &[f32], totals: &mut [f32], rounds: u32) {
     cl! {
         size_t i = get_global_id(0);

@@ -5,7 +5,7 @@ use cl_runtime::{BufferOptions, Rect};
 
 const WIDTH: usize = 8;
 
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= data.len()))]
+#[cl_kernel]
 fn square(data: &mut [u32]) {
     cl! { data[get_global_id(0)] *= data[get_global_id(0)]; }
 }

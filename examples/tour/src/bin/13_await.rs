@@ -2,7 +2,7 @@
 
 use cl_runtime::prelude::*;
 
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= data.len()))]
+#[cl_kernel]
 fn halve(data: &mut [f32]) {
     cl! { data[get_global_id(0)] *= 0.5f; }
 }

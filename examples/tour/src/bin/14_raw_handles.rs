@@ -5,7 +5,7 @@ use opencl3::command_queue::CommandQueue;
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
 use opencl3::types::CL_BLOCKING;
 
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= data.len()))]
+#[cl_kernel]
 fn negate(data: &mut [i32]) {
     cl! { data[get_global_id(0)] *= -1; }
 }
