@@ -177,24 +177,25 @@ fn a_folder_that_cannot_be_written_fails_no_build() {
 #[test]
 fn eight_processes_build_one_program_at_once() {
     if is_rerun() {
-        is_cached(&Context::new().unwrap(), 1);
-        return;
+        let was_cached = is_cached(&Context::new().unwrap(), 1);
+        return assert!(was_cached || std::env::var_os("IS_LATE").is_none());
     }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().to_str().unwrap();
     let driver_caches: Vec<_> = (0..8).map(|_| tempfile::tempdir().unwrap()).collect();
     // Processes can collide in PoCL's own cache, which is not under test.
-    let start = |own: &tempfile::TempDir| {
+    let start = |own: &tempfile::TempDir, late: &str| {
         rerun(&[
+            ("IS_LATE", late),
             ("CL_CACHE_DIR", path),
             ("CL_NO_CACHE", ""),
             ("POCL_CACHE_DIR", own.path().to_str().unwrap()),
         ])
     };
-    let children: Vec<_> = driver_caches.iter().map(start).collect();
+    let children: Vec<_> = driver_caches.iter().map(|own| start(own, "")).collect();
     children.into_iter().for_each(assert_passes);
     assert_eq!(files(folder.path()).len(), 1);
-    assert!(is_cached(&fresh_context(DiskCache::at(path)), 1));
+    assert_passes(start(&driver_caches[0], "1"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::support::{ctx, fails, with_environment};
 
 #[test]
 fn a_gpu_is_preferred() {
-    with_environment(&[("CL_DEVICE", "")], || {
+    let test = || {
         let has_gpu = Device::all()
             .unwrap()
             .iter()
@@ -16,7 +16,12 @@ fn a_gpu_is_preferred() {
             Context::new().unwrap().device().kind() == DeviceKind::Gpu,
             has_gpu
         );
-    });
+    };
+    // In this process if it can be: some loaders cut `OCL_ICD_FILENAMES` short for its children.
+    match std::env::var_os("CL_DEVICE") {
+        Some(_) => with_environment(&[("CL_DEVICE", "")], test),
+        None => test(),
+    }
 }
 
 #[test]

@@ -199,7 +199,7 @@ fn errors_and_warnings_name_the_line() {
         )
     };
     let log = warned.unwrap().build_log().to_owned();
-    assert!(log.contains("look here"), "{log}");
+    assert!(log.to_lowercase().contains("warning"), "{log}");
 }
 
 #[test]

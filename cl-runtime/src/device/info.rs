@@ -85,7 +85,6 @@ impl DeviceInfo {
     }
 
     /// What the device's compiler knows before it reads a program.
-    #[allow(dead_code)]
     pub(crate) fn front_end_device(&self) -> cl_syntax::Device {
         let mut device = cl_syntax::Device::default();
         device.version = self.version;

@@ -9,6 +9,7 @@ use opencl3::error_codes::{
 
 use super::encoding::Stored;
 use super::lower::{Lowered, lower};
+use super::messages::with_user_lines;
 use super::{Code, Interface, Source};
 use crate::device::Device;
 use crate::driver::{ContextHandle, KernelHandle, ProgramHandle};
@@ -40,32 +41,23 @@ impl Built {
             }
         };
         let (id, flags) = (device.info().id, source.options.flags().join(" "));
-        let log = match handle.build(id, &flags) {
-            Ok(()) => {
-                return Ok(Self::new(
-                    &source.name,
-                    device,
-                    lowered,
-                    handle.log(id)?,
-                    handle,
-                ));
-            }
+        let refusal = match handle.build(id, &flags) {
+            Ok(()) => None,
             Err(Error::Driver {
                 code: CL_BUILD_PROGRAM_FAILURE,
                 ..
-            }) => handle.log(id)?,
+            }) => Some(String::new()),
             Err(Error::Driver {
                 code: CL_INVALID_BUILD_OPTIONS,
                 ..
-            }) => {
-                format!(
-                    "the driver refuses the flags `{flags}`\n{}",
-                    handle.log(id)?
-                )
-            }
+            }) => Some(format!("the driver refuses the flags `{flags}`\n")),
             Err(error) => return Err(error),
         };
-        Err(Error::build(&source.name, device.name(), log))
+        let log = with_user_lines(&handle.log(id)?, &lowered.text);
+        match refusal {
+            None => Ok(Self::new(&source.name, device, lowered, log, handle)),
+            Some(refusal) => Err(Error::build(&source.name, device.name(), refusal + &log)),
+        }
     }
 
     /// Runs neither.

@@ -9,6 +9,7 @@ mod encoding;
 mod interface;
 mod layout;
 mod lower;
+mod messages;
 mod options;
 mod source;
 mod typedefs;
