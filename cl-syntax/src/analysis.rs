@@ -56,7 +56,6 @@ pub fn analyze(input: &Input, includes: &dyn IncludeResolver) -> Analysis {
 
 /// Checks a program in one pass and, if it has no errors, gives its tree to `work` on a stack
 /// large enough to walk it. An unknown device is taken to be a usual one.
-#[allow(dead_code, reason = "the way in for passes over the typed tree")]
 pub(crate) fn with_unit<T: Send>(
     input: &Input,
     includes: &dyn IncludeResolver,

@@ -197,7 +197,7 @@ impl Diagnostic {
         for Note { message, location } in &self.notes {
             let mut line = format!("note: {message}");
             if let Some(location) = location {
-                let _ = write!(line, ", at {location}");
+                let _ = write!(line, " at {location}");
             }
             lines.push(line);
         }
