@@ -3,6 +3,7 @@
 mod builds;
 mod cuda;
 mod gaussian;
+mod host;
 mod npp;
 mod table;
 mod timing;
@@ -23,6 +24,8 @@ struct Args {
 
 #[derive(Subcommand)]
 enum Benchmark {
+    /// Launches, ranges, transfers and short-lived buffers, beside the bare C calls
+    Host,
     /// Starting a program: cold, from the driver's cache, and from the disk cache
     Builds,
     /// The Gaussian blur, beside a copy, and NPP or imageproc
@@ -41,6 +44,7 @@ fn main() -> anyhow::Result<()> {
     }
     let ctx = Context::from_device(&device)?;
     match args.benchmark {
+        Benchmark::Host => host::run(&ctx),
         Benchmark::Builds => builds::run(&ctx),
         Benchmark::Gaussian(args) => gaussian::run(&ctx, &args),
     }

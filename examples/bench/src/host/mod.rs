@@ -1,0 +1,17 @@
+//! What the runtime itself costs, beside the bare C calls on the same device.
+
+mod bare;
+mod launches;
+mod memory;
+
+use anyhow::Result;
+use cl_runtime::Context;
+
+pub(crate) fn run(ctx: &Context) -> Result<()> {
+    let bare = bare::Bare::new(ctx.device())?;
+    println!("\n{}", launches::cost(ctx, &bare)?);
+    println!("{}", launches::ranges(ctx, &bare)?);
+    println!("{}", memory::transfers(ctx, &bare)?);
+    println!("{}", memory::short_lived(ctx, &bare)?);
+    Ok(())
+}
