@@ -72,6 +72,14 @@ impl Context {
         &self.transfer_queue
     }
 
+    /// Gives back the memory that the context keeps for reuse, and says how many bytes that was.
+    ///
+    /// It keeps up to 1 GiB of dropped buffers, and gives them back by itself when it runs short.
+    /// This is for when another context or program needs the room.
+    pub fn release_unused_memory(&self) -> usize {
+        self.shared().pool.release() + self.shared().staging.release()
+    }
+
     pub(crate) fn shared(&self) -> &Arc<Shared> {
         &self.queue.shared
     }

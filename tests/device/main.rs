@@ -25,6 +25,7 @@ mod names;
 mod options;
 #[cfg(feature = "image")]
 mod pictures;
+mod pool;
 mod profiling;
 mod programs;
 mod queues;

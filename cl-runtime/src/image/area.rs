@@ -52,7 +52,7 @@ impl Area {
             Error::unless_equal("write", pixels.len() / encoding.size, count)?;
         }
         // SAFETY: the pixels were counted just now.
-        let handle = unsafe {
+        let handle = context.making_room(|| unsafe {
             MemHandle::image(
                 &context.handle,
                 context.allocation_flags(),
@@ -60,8 +60,8 @@ impl Area {
                 encoding.format,
                 size,
                 pixels,
-            )?
-        };
+            )
+        })?;
         let memory = match pixels {
             Some(_) => Memory::new(handle),
             None => Memory::zeroed_image(handle, size),

@@ -107,7 +107,12 @@ impl<T: ClType> Buffer<T> {
                 T::C_TYPE
             )));
         }
-        Region::allocate(ctx.shared(), size, || Ok((memory, None))).map(Self::new)
+        Ok(Self::new(Region::whole(
+            ctx.shared(),
+            size,
+            Some(memory),
+            None,
+        )))
     }
 }
 

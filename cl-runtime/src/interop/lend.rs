@@ -102,6 +102,7 @@ impl Queue {
         mode: Mode,
         work: impl FnOnce(RawSlice) -> R,
     ) -> Result<R> {
+        region.forbid_reuse();
         let (offset, size) = (region.offset, region.size);
         let access = self.own(region)?.access(mode);
         self.lend_memory(access, |mem| work(RawSlice { mem, offset, size }))

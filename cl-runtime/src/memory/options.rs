@@ -2,7 +2,7 @@
 
 use opencl3::memory::{CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE};
 
-use super::{Buffer, Region};
+use super::{Buffer, Region, staging};
 use crate::context::Context;
 use crate::driver::{MemHandle, SvmPointer};
 use crate::error::{Error, Result};
@@ -18,7 +18,7 @@ use crate::types::ClType;
 /// let results = BufferOptions::new().write_only().pinned().zeroed::<f32>(&ctx, 100)?;
 /// # cl_runtime::Result::<()>::Ok(())
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct BufferOptions {
     permit: Permit,
@@ -69,6 +69,9 @@ impl BufferOptions {
     /// A buffer of `len` elements whose bytes are all zero.
     pub fn zeroed<T: ClType>(self, ctx: &Context, len: usize) -> Result<Buffer<T>> {
         let (context, size) = (ctx.shared(), byte_size::<T>(len)?);
+        if self == Self::default() {
+            return Region::zeroed(context, size).map(Buffer::new);
+        }
         self.check(context)?;
         let region = Region::allocate(context, size, || {
             let (handle, svm) = self.uninitialised(context, size)?;
@@ -84,6 +87,9 @@ impl BufferOptions {
             return ctx.queue().write(&mut buffer, data).map(|()| buffer);
         }
         let (context, bytes) = (ctx.shared(), bytemuck::cast_slice(data));
+        if self == Self::default() && staging::pays(ctx.device(), bytes) {
+            return staged_copy(ctx, bytes).map(Buffer::new);
+        }
         let region = Region::allocate(context, bytes.len(), || {
             let handle = MemHandle::copy_with(&context.handle, self.flags(), bytes)?;
             Ok((Memory::new(handle).permitting(self.permit), None))
@@ -135,6 +141,21 @@ impl BufferOptions {
             }
         }
     }
+}
+
+/// On a lane of its own, so that it neither waits for the user's work nor counts as a second queue.
+fn staged_copy(ctx: &Context, bytes: &[u8]) -> Result<Region> {
+    let (context, lane) = (ctx.shared(), ctx.shared().idle_lane()?);
+    Region::allocate(context, bytes.len(), || {
+        let handle = MemHandle::uninitialised(&context.handle, CL_MEM_READ_WRITE, bytes.len())?;
+        staging::upload(ctx, bytes, |offset, piece| {
+            // SAFETY: the piece stays borrowed until the command has ended.
+            lane.wait(&*lane.enqueue_bare(&[], |command| unsafe {
+                command.write(&handle, offset, piece)
+            })?)
+        })?;
+        Ok((Memory::new(handle), None))
+    })
 }
 
 pub(super) fn byte_size<T>(len: usize) -> Result<usize> {

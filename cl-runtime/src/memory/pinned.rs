@@ -1,9 +1,10 @@
 //! Page-locked host memory.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use opencl3::memory::{CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE};
 
@@ -12,7 +13,20 @@ use crate::context::Context;
 use crate::driver::{Command, Mapped, MemHandle};
 use crate::error::Result;
 use crate::queue::Lane;
+use crate::sync::lock;
 use crate::types::ClType;
+
+/// The size of each mapping, by its address.
+static MAPPINGS: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
+
+/// Whether `bytes` lie in a [`Pinned`].
+pub(super) fn holds(bytes: &[u8]) -> bool {
+    let address = bytes.as_ptr().addr();
+    lock(&MAPPINGS)
+        .range(..=address)
+        .next_back()
+        .is_some_and(|(start, &size)| address - start < size)
+}
 
 /// Host memory that a device transfers at full speed, and while it runs kernels. It derefs to `[T]`.
 ///
@@ -69,7 +83,9 @@ impl Mapping {
         ctx.device().check_allocation("pinned memory", size)?;
         let lane = ctx.shared().idle_lane()?;
         let flags = CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
-        let buffer = MemHandle::uninitialised(&ctx.shared().handle, flags, size)?;
+        let context = ctx.shared();
+        let buffer =
+            context.making_room(|| MemHandle::uninitialised(&context.handle, flags, size))?;
         let mut mapped = Mapped::NOWHERE;
         let event = lane.enqueue_bare(&[], |command| {
             command.map((&buffer, 0), size, true, &mut mapped)
@@ -79,12 +95,14 @@ impl Mapping {
             buffer,
             lane,
         };
+        lock(&MAPPINGS).insert(mapping.start.addr(), size);
         event.wait().map(|()| mapping)
     }
 }
 
 impl Drop for Mapping {
     fn drop(&mut self) {
+        lock(&MAPPINGS).remove(&self.start.addr());
         // SAFETY: the elements go with the mapping.
         let unmap = |command: Command<'_>| unsafe { command.unmap(&self.buffer, self.start) };
         drop(self.lane.enqueue_bare(&[], unmap));

@@ -1,6 +1,7 @@
 //! An untyped range of bytes in a buffer.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use opencl3::memory::CL_MEM_READ_WRITE;
 
@@ -14,6 +15,8 @@ struct Allocation {
     size: usize,
     /// What the buffer is kept in, if that is shared virtual memory.
     svm: Option<SvmPointer>,
+    /// Whether the memory goes to the pool in the end.
+    is_reusable: AtomicBool,
     context: Arc<Shared>,
 }
 
@@ -39,11 +42,17 @@ pub(crate) struct Region {
 
 impl Region {
     pub(crate) fn zeroed(context: &Arc<Shared>, size: usize) -> Result<Self> {
-        Self::allocate(context, size, || {
+        let is_pooled = size >= super::pool::MIN_BYTES;
+        let region = Self::allocate(context, size, || {
+            if let Some(memory) = is_pooled.then(|| context.pool.take(size)).flatten() {
+                return Ok((memory, None));
+            }
             let flags = CL_MEM_READ_WRITE | context.allocation_flags();
             MemHandle::uninitialised(&context.handle, flags, size)
                 .map(|handle| (Memory::zeroed(handle, size), None))
-        })
+        })?;
+        region.allocation.is_reusable.store(is_pooled, Relaxed);
+        Ok(region)
     }
 
     pub(crate) fn copy_of(context: &Arc<Shared>, bytes: &[u8]) -> Result<Self> {
@@ -56,24 +65,37 @@ impl Region {
     pub(crate) fn allocate(
         context: &Arc<Shared>,
         size: usize,
-        create: impl FnOnce() -> Result<(Memory, Option<SvmPointer>)>,
+        create: impl FnMut() -> Result<(Memory, Option<SvmPointer>)>,
     ) -> Result<Self> {
         for device in &context.devices {
             device.check_allocation("a buffer", size)?;
         }
-        let (memory, svm) = (size > 0).then(create).transpose()?.unzip();
+        let (memory, svm) = (size > 0)
+            .then(|| context.making_room(create))
+            .transpose()?
+            .unzip();
+        Ok(Self::whole(context, size, memory, svm.flatten()))
+    }
+
+    pub(crate) fn whole(
+        context: &Arc<Shared>,
+        size: usize,
+        memory: Option<Memory>,
+        svm: Option<SvmPointer>,
+    ) -> Self {
         let allocation = Arc::new(Allocation {
             memory,
             size,
-            svm: svm.flatten(),
+            svm,
+            is_reusable: AtomicBool::new(false),
             context: Arc::clone(context),
         });
-        Ok(Self {
+        Self {
             allocation,
             offset: 0,
             size,
             sharing: Sharing::Alone,
-        })
+        }
     }
 
     /// The caller has checked that the part lies within this region.
@@ -83,6 +105,11 @@ impl Region {
             size,
             ..self.clone()
         }
+    }
+
+    /// Other code has seen the handle, and may have kept a reference to it.
+    pub(crate) fn forbid_reuse(&self) {
+        self.allocation.is_reusable.store(false, Relaxed);
     }
 
     pub(super) fn shared(self, sharing: Sharing) -> Self {
@@ -133,6 +160,9 @@ impl Region {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
+        if let Some(memory) = self.memory.take_if(|_| *self.is_reusable.get_mut()) {
+            self.context.pool.put(self.size, memory);
+        }
         // The driver does not keep shared virtual memory for the commands that use it.
         if let Some(svm) = self.svm.take()
             && let Some(memory) = self.memory.take()

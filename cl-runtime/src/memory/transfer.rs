@@ -2,7 +2,7 @@
 
 use std::ptr::slice_from_raw_parts_mut;
 
-use super::{Region, Slice};
+use super::{Region, Slice, staging};
 use crate::error::{Error, Result};
 use crate::profile::Work;
 use crate::queue::{Mode, Queue};
@@ -45,13 +45,26 @@ impl Queue {
     /// Copies `from` into `to`, of the same length, and blocks until that is done.
     pub fn write<T: ClType>(&self, to: &mut Slice<T>, from: &[T]) -> Result<()> {
         Error::unless_equal("write", from.len(), to.len())?;
+        let bytes: &[u8] = bytemuck::cast_slice(from);
+        if !staging::pays(self.device(), bytes) {
+            return self.write_bytes(self.own(to.region())?, bytes);
+        }
+        if bytes.len() == to.region().buffer_size() {
+            // No one piece replaces the contents, so this is what cuts their ties to old faults.
+            self.fill(to, T::zeroed())?;
+        }
         let to = self.own(to.region())?;
+        staging::upload(&self.context(), bytes, |offset, piece| {
+            self.write_bytes(&to.part(offset, piece.len()), piece)
+        })
+    }
+
+    fn write_bytes(&self, to: &Region, bytes: &[u8]) -> Result<()> {
         let Some(access) = to.access(Mode::Replace) else {
             return Ok(());
         };
-        let bytes: &[u8] = bytemuck::cast_slice(from);
         self.submit_and_wait(Work::transfer("write", to.size), &mut [access], |command| {
-            // SAFETY: `from` stays borrowed until the command has ended.
+            // SAFETY: `bytes` stays borrowed until the command has ended.
             unsafe { command.write(&access.memory.handle, to.offset, bytes) }
         })
     }

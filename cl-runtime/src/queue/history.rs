@@ -50,6 +50,29 @@ impl Memory {
         Self::owing(handle, Zeros::Image(size))
     }
 
+    /// A dropped buffer as a [`zeroed`](Self::zeroed) one, whose zeros wait for its old work. `None`
+    /// if that work has failed, which would fail the new work too.
+    pub(crate) fn recycled(self, size: usize) -> Option<Self> {
+        let mut history = lock(&self.history);
+        let has_failed = |used: &Use| {
+            used.event
+                .as_ref()
+                .is_some_and(|event| event.has_ended().is_err())
+        };
+        if history
+            .writer
+            .iter()
+            .chain(&history.readers)
+            .any(has_failed)
+        {
+            return None;
+        }
+        history.owed_zeros = Some(Zeros::Buffer(size));
+        history.forget_contents();
+        drop(history);
+        Some(self)
+    }
+
     pub(crate) fn permitting(self, permit: Permit) -> Self {
         Self { permit, ..self }
     }
@@ -99,6 +122,12 @@ pub(super) struct Use {
 pub(super) type Events = SmallVec<[Arc<EventHandle>; 4]>;
 
 impl History {
+    /// New contents owe nothing to the old launches, nor may they share their record.
+    pub(super) fn forget_contents(&mut self) {
+        self.suspects.clear();
+        self.fault_record.take_if(|record| !record.is_idle());
+    }
+
     /// Adds the events of other lanes that a command on `lane` has to wait for.
     #[inline]
     pub(super) fn dependencies(

@@ -20,7 +20,7 @@ impl Queue {
         &'a self,
         size: usize,
         access: Access<'a>,
-        map: impl FnOnce(Command<'_>, &mut Mapped) -> Enqueued,
+        mut map: impl FnMut(Command<'_>, &mut Mapped) -> Enqueued,
     ) -> Result<Mapping<'a>> {
         let inquiry = self.inquire_about(access.memory)?;
         let mut mapped = Mapped::NOWHERE;

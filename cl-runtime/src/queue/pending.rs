@@ -64,7 +64,7 @@ impl Queue {
         work: Work<'_>,
         access: Option<Access<'_>>,
         host: Lent<H>,
-        enqueue: impl FnOnce(Command<'_>, &MemHandle) -> Enqueued,
+        mut enqueue: impl FnMut(Command<'_>, &MemHandle) -> Enqueued,
     ) -> Result<Pending<H>> {
         let Some(access) = access else {
             return self.pending(self.lane.marker()?, host, None);

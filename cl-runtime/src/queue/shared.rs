@@ -10,7 +10,8 @@ use super::lent::Abandoned;
 use super::{Lane, Watch};
 use crate::device::{Device, DeviceKind};
 use crate::driver::ContextHandle;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::memory::{Pool, Staging};
 use crate::profile::Recorders;
 use crate::program::Cache;
 
@@ -28,6 +29,8 @@ pub(crate) struct Shared {
     pub(crate) recorders: Recorders,
     pub(super) records: Arc<Records>,
     pub(crate) programs: Cache,
+    pub(crate) pool: Pool,
+    pub(crate) staging: Staging,
     /// `NO_LANE`, `MANY_LANES`, or the address of the only lane that has had work.
     busy_lane: AtomicUsize,
     /// Last, so that it is released after what was made from it.
@@ -43,6 +46,8 @@ impl Shared {
             idle_lane: OnceLock::new(),
             recorders: Recorders::default(),
             records: Arc::default(),
+            pool: Pool::new(&devices),
+            staging: Staging::default(),
             devices,
             programs: Cache::default(),
             busy_lane: AtomicUsize::new(NO_LANE),
@@ -59,6 +64,15 @@ impl Shared {
             CL_MEM_ALLOC_HOST_PTR
         } else {
             0
+        }
+    }
+
+    /// Calls `attempt` once more if it lacked memory and the pool had some to give back.
+    #[inline]
+    pub(crate) fn making_room<T>(&self, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+        match attempt() {
+            Err(Error::OutOfMemory { .. }) if self.pool.release() > 0 => attempt(),
+            result => result,
         }
     }
 

@@ -50,7 +50,7 @@ impl Queue {
         &self,
         work: Work<'_>,
         accesses: &mut [Access<'_>],
-        enqueue: impl FnOnce(Command<'_>) -> Enqueued,
+        mut enqueue: impl FnMut(Command<'_>) -> Enqueued,
     ) -> Result<()> {
         self.ordered(work, accesses, None, false, |command, _| enqueue(command))
             .map(drop)
@@ -61,7 +61,7 @@ impl Queue {
         &self,
         work: Work<'_>,
         accesses: &mut [Access<'_>],
-        enqueue: impl FnOnce(Command<'_>) -> Enqueued,
+        mut enqueue: impl FnMut(Command<'_>) -> Enqueued,
     ) -> Result<Arc<EventHandle>> {
         let event = self.ordered(work, accesses, None, true, |command, _| enqueue(command))?;
         Ok(event.expect("an event was asked for"))
@@ -73,7 +73,7 @@ impl Queue {
         &self,
         work: Work<'_>,
         accesses: &mut [Access<'_>],
-        enqueue: impl FnOnce(Command<'_>) -> Enqueued,
+        enqueue: impl FnMut(Command<'_>) -> Enqueued,
     ) -> Result<()> {
         self.lane
             .wait(&*self.submit_with_event(work, accesses, enqueue)?)
@@ -85,7 +85,7 @@ impl Queue {
         &self,
         work: Work<'_>,
         access: Access<'_>,
-        enqueue: impl FnOnce(Command<'_>) -> Enqueued,
+        enqueue: impl FnMut(Command<'_>) -> Enqueued,
     ) -> Result<()> {
         let inquiry = self.inquire_about(access.memory)?;
         self.submit_and_wait(work, &mut [access], enqueue)?;
@@ -99,7 +99,7 @@ impl Queue {
         work: Work<'_>,
         accesses: &mut [Access<'_>],
         sites: Option<&Arc<Sites>>,
-        enqueue: impl FnOnce(Command<'_>, Option<Recording<'_>>) -> Enqueued,
+        enqueue: impl FnMut(Command<'_>, Option<Recording<'_>>) -> Enqueued,
     ) -> Result<()> {
         let record = sites.map(|_| self.fault_record(accesses)).transpose()?;
         self.ordered(work, accesses, record.as_ref().zip(sites), false, enqueue)
@@ -128,7 +128,7 @@ impl Queue {
         accesses: &mut [Access<'_>],
         checks: Option<(&Arc<Record>, &Arc<Sites>)>,
         wants_event: bool,
-        enqueue: impl FnOnce(Command<'_>, Option<Recording<'_>>) -> Enqueued,
+        mut enqueue: impl FnMut(Command<'_>, Option<Recording<'_>>) -> Enqueued,
     ) -> Result<Option<Arc<EventHandle>>> {
         let many_lanes = self.shared.needs_events(&self.lane);
         let mut locked = lock_all(accesses);
@@ -173,9 +173,22 @@ impl Queue {
         Ok(event)
     }
 
-    /// Enqueues one command, and tells the profilers.
+    /// Some drivers allocate a buffer only when a command first uses it.
     #[inline]
     fn enqueue(
+        &self,
+        work: Work<'_>,
+        after: &[Arc<EventHandle>],
+        wants_event: bool,
+        mut enqueue: impl FnMut(Command<'_>) -> Enqueued,
+    ) -> Result<Option<Arc<EventHandle>>> {
+        self.shared
+            .making_room(|| self.enqueue_once(work, after, wants_event, &mut enqueue))
+    }
+
+    /// Enqueues one command, and tells the profilers.
+    #[inline]
+    fn enqueue_once(
         &self,
         work: Work<'_>,
         after: &[Arc<EventHandle>],
@@ -209,9 +222,7 @@ impl Queue {
     ) -> usize {
         for Locked { access, history } in &mut *locked {
             if access.mode == Mode::Replace {
-                // The new contents owe nothing to the old launches, nor may they share their record.
-                history.suspects.clear();
-                history.fault_record.take_if(|record| !record.is_idle());
+                history.forget_contents();
             }
             history.suspects.forget_settled();
         }
@@ -241,7 +252,9 @@ impl Queue {
         wants_event: bool,
     ) -> Result<()> {
         let work = Work::transfer("zero", 0);
-        let event = self.enqueue(work, &[], wants_event, |command| match zeros {
+        let mut after = Events::new();
+        history.dependencies(&self.lane, true, &mut after)?;
+        let event = self.enqueue(work, &after, wants_event, |command| match zeros {
             Zeros::Buffer(size) => {
                 // Drivers fill faster with a wide pattern.
                 let pattern = &[0; 16][..1 << size.trailing_zeros().min(4)];

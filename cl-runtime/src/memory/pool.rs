@@ -1,0 +1,68 @@
+//! Dropped buffers, kept for the next of the same size: a driver takes longer to allocate a frame
+//! than a GPU takes to filter it.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+
+use crate::device::Device;
+use crate::queue::Memory;
+use crate::sync::lock;
+
+/// Drivers allocate less than this quickly.
+pub(super) const MIN_BYTES: usize = 64 << 10;
+const MAX_BYTES: u64 = 1 << 30;
+const MAX_BUFFERS: usize = 64;
+
+pub(crate) struct Pool {
+    /// With their sizes, the oldest first.
+    kept: Mutex<VecDeque<(usize, Memory)>>,
+    max_bytes: usize,
+}
+
+impl Pool {
+    /// Holds at most an eighth of the smallest device's memory.
+    pub(crate) fn new(devices: &[Device]) -> Self {
+        let max_bytes = devices
+            .iter()
+            .map(|device| device.global_memory() / 8)
+            .fold(MAX_BYTES, u64::min);
+        Self {
+            kept: Mutex::default(),
+            max_bytes: max_bytes as usize,
+        }
+    }
+
+    /// A buffer that reads as zeros. The oldest is the likeliest to have no work left on it.
+    pub(super) fn take(&self, size: usize) -> Option<Memory> {
+        let mut kept = lock(&self.kept);
+        let position = kept.iter().position(|&(own, _)| own == size)?;
+        let (_, memory) = kept.remove(position)?;
+        drop(kept);
+        memory.recycled(size)
+    }
+
+    pub(super) fn put(&self, size: usize, memory: Memory) {
+        if size > self.max_bytes {
+            return;
+        }
+        let mut kept = lock(&self.kept);
+        kept.push_back((size, memory));
+        let mut bytes: usize = kept.iter().map(|(size, _)| size).sum();
+        let mut evicted = Vec::new();
+        while let Some((size, memory)) = (bytes > self.max_bytes || kept.len() > MAX_BUFFERS)
+            .then(|| kept.pop_front())
+            .flatten()
+        {
+            bytes -= size;
+            evicted.push(memory);
+        }
+        // A release can wait for the device, so it comes after the lock.
+        drop(kept);
+    }
+
+    /// Gives everything back to the driver, and says how many bytes that was.
+    pub(crate) fn release(&self) -> usize {
+        let kept = std::mem::take(&mut *lock(&self.kept));
+        kept.iter().map(|(size, _)| size).sum()
+    }
+}
