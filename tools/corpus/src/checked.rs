@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use cl_corpus::{Program, in_parallel};
 use cl_syntax::translate::{Entry, Hidden, translate};
 use cl_syntax::{Device, Input, Target, Version};
@@ -42,7 +42,7 @@ fn rewrite(program: &Program, device: &Device, context: &Context) -> Result<Opti
         return Ok(None);
     }
     let with = |checks: bool| {
-        translate(&input, &program.includes(), &|_| checks).map_err(|mut errors| errors.remove(0))
+        translate(&input, &program.includes(), &|_| checks).map_err(|errors| anyhow!("{}", errors[0]))
     };
     let start = Instant::now();
     let checked = with(true)?;

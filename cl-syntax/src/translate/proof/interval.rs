@@ -73,8 +73,8 @@ impl Interval {
         }
         if low < -HUGE || high > HUGE {
             return Self {
-                low: low.clamp(-HUGE, 0),
-                high: high.clamp(0, HUGE),
+                low: low.clamp(-HUGE, HUGE / 2),
+                high: high.clamp(-HUGE / 2, HUGE),
                 stride: 1,
             };
         }
