@@ -40,7 +40,11 @@ pub struct Entry {
 
 /// A second entry point of a checked kernel, without the checks that one test on the host can
 /// stand in for. It takes the same declared parameters, and pads as the first does.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// To use it, make a second kernel object. At each launch, gather the condition's
+/// [quantities](Condition::quantities), and take this entry point if the condition
+/// [holds](Condition::holds). It may need no fault record even if the first does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shortcut {
     /// Its name in [`Translation::text`].
     pub symbol: String,

@@ -6,7 +6,7 @@ use super::pointer::bounds;
 use super::types::{attributes, space_prefix};
 use crate::translate::Hidden;
 use crate::translate::walk::*;
-use crate::tree::{BinaryOp, DeclId, Qualifiers, Type};
+use crate::tree::{BinaryOp, DeclId, Qualifiers};
 use crate::vocabulary::AddressSpace;
 
 impl Printer<'_, '_> {
@@ -150,23 +150,32 @@ impl Printer<'_, '_> {
 
     /// Local memory starts as zeros, and not as what an earlier launch left there.
     fn clear_local_memory(&mut self, kernel: DeclId, prologue: &mut Vec<String>) {
+        const MOST_UNROLLED: u64 = 64;
         let (unit, start) = (self.unit, prologue.len());
+        let required = unit[kernel].attribute("reqd_work_group_size");
+        let items = required.and_then(|it| it.values.iter().copied().reduce(u64::saturating_mul));
         for decl in self.survey.local_variables(kernel) {
             let size = unit.layout(unit[decl].ty).map_or(0, |it| it.size);
-            prologue.push(clear(&self.variable(decl).prefix("&"), size, size, None));
+            let (words, word) = words(self.variable(decl).prefix("&"), size, size);
+            match items.filter(|&it| it > 0 && words / it <= MOST_UNROLLED) {
+                Some(items) => prologue.extend([
+                    "#pragma unroll".to_owned(),
+                    format!("for (uint ck_i = 0; ck_i < {words}; ck_i += {items}) \
+                        if (ck_i + {items} <= {words} || ck_i + ck_item() < {words}) ({word} + ck_item())[ck_i] = 0;"),
+                ]),
+                None => prologue.push(clear(&words.to_string(), &word)),
+            }
         }
         for &parameter in parameters(unit, kernel) {
-            let element: Type = pointee(unit, unit[parameter].ty);
+            let element = pointee(unit, unit[parameter].ty);
             if space(element) == AddressSpace::Local {
                 let (size, align) = unit
                     .layout(element)
                     .map_or((1, 1), |it| (it.size, it.align));
-                let length = self.length(parameter);
+                let (words, word) = words(Code::atom(self.incoming(parameter)), size, align);
                 prologue.push(clear(
-                    &Code::atom(self.incoming(parameter)),
-                    size,
-                    align,
-                    Some(length),
+                    &format!("(uint){} * {words}", self.length(parameter)),
+                    &word,
                 ));
             }
         }
@@ -176,19 +185,15 @@ impl Printer<'_, '_> {
     }
 }
 
-/// Has the group clear `size` bytes, or `times` that many, in the widest words that fit.
-fn clear(start: &Code, size: u64, align: u64, times: Option<Code>) -> String {
+/// How many of the widest words that fit make up `size` bytes, and `start` as a pointer to them.
+fn words(start: Code, size: u64, align: u64) -> (u64, Code) {
     let widths = [(16, "uint4"), (8, "uint2"), (4, "uint"), (2, "ushort")];
     let fits =
         |&(width, _): &(u64, &str)| size.is_multiple_of(width) && align.is_multiple_of(width);
     let (width, word) = widths.into_iter().find(fits).unwrap_or((1, "uchar"));
-    let words = Code::atom(size / width);
-    let words = times
-        .map_or(words.clone(), |times| {
-            times.cast("uint").binary(BinaryOp::Mul, &words)
-        })
-        .value();
-    format!(
-        "for (uint ck_i = ck_item(); ck_i < {words}; ck_i += ck_items()) ((local {word} *){start})[ck_i] = 0;"
-    )
+    (size / width, start.cast(&format!("local {word} *")))
+}
+
+fn clear(count: &str, start: &Code) -> String {
+    format!("for (uint ck_i = ck_item(); ck_i < {count}; ck_i += ck_items()) ({start})[ck_i] = 0;")
 }

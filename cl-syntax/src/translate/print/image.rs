@@ -55,7 +55,7 @@ impl Printer<'_, '_> {
                 // The host makes none that reads outside; this one asks for the most care.
                 (DeclKind::Parameter, _) if self.is_entry => Ok(REPEAT),
                 (DeclKind::Parameter, _) => Err(Code::atom(self.companion(decl, "mode"))),
-                (_, Some(Initializer::Expr(value))) => self.sampler_bits(*value),
+                (_, Some(&Initializer::Expr(value))) if value < id => self.sampler_bits(value),
                 _ => Ok(0),
             },
             _ => Ok(0),

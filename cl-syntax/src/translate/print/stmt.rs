@@ -5,8 +5,11 @@ use super::assign::Effect;
 use super::code::{COMMA, Code};
 use super::expr::integer_literal;
 use super::types::{attributes, user_name};
+use crate::span::Span;
 use crate::translate::walk::*;
-use crate::tree::{Asm, AsmOperand, BinaryOp, ExprId, Item, Label, StmtId, StmtKind};
+use crate::tree::{
+    Asm, AsmOperand, BinaryOp, Decl, DeclId, DeclKind, ExprId, Item, Label, StmtId, StmtKind,
+};
 use crate::vocabulary::Scalar;
 
 impl Printer<'_, '_> {
@@ -44,9 +47,34 @@ impl Printer<'_, '_> {
 
     fn pragmas(&mut self, id: StmtId) {
         for pragma in &self.unit[id].pragmas {
-            self.out
-                .line_at(self.unit, pragma.span, &format!("#pragma {}", pragma.text));
+            let text = match pragma.text.strip_prefix("unroll") {
+                Some(count) => format!("#pragma unroll{}", self.renamed(count, pragma.span)),
+                None => format!("#pragma {}", pragma.text),
+            };
+            self.out.line_at(self.unit, pragma.span, &text);
         }
+    }
+
+    /// The count of an `unroll` pragma, which may name a constant that was declared before it.
+    fn renamed(&self, text: &str, at: Span) -> String {
+        let (unit, line) = (self.unit, self.unit.sources.line(at));
+        let is_word = |c: char| c == '_' || c.is_ascii_alphanumeric();
+        let rename = |piece: &str| {
+            let word = piece.trim_end_matches(|c| !is_word(c));
+            let is_before = |decl: &Decl| matches!(unit.sources.line(decl.span), (file, at) if file != line.0 || at <= line.1);
+            let decl = unit
+                .decls
+                .iter()
+                .rposition(|it| !word.is_empty() && &unit[it.name] == word && is_before(it));
+            let name = decl
+                .map(|it| DeclId(it as u32))
+                .map(|decl| match unit[decl].kind {
+                    DeclKind::EnumConstant(Some(value)) => value.to_string(),
+                    _ => self.types.variable_name(decl),
+                });
+            name.map_or(piece.to_owned(), |name| name + &piece[word.len()..])
+        };
+        text.split_inclusive(|c| !is_word(c)).map(rename).collect()
     }
 
     /// A statement with no others in it, which may become several.

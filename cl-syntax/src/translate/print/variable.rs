@@ -54,9 +54,7 @@ impl Printer<'_, '_> {
         let zero = self.types.zero_initializer(ty);
         let Some(initializer) = initializer(unit, decl) else {
             let declarator = self.declarator(decl, ty);
-            let can_be_zero =
-                self.is_checked() && !matches!(unit.innermost(ty).kind, TypeKind::Atomic(_));
-            return vec![if can_be_zero {
+            return vec![if self.is_checked() {
                 format!("{declarator} = {zero};")
             } else {
                 format!("{declarator};")

@@ -2,6 +2,7 @@
 
 use super::graph::{Graph, Node, Range};
 use super::interval::Interval;
+use super::words;
 
 /// One number of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +23,14 @@ pub enum Quantity {
 }
 
 impl Quantity {
+    /// The parameter or the dimension.
+    pub(super) fn index(self) -> usize {
+        use Quantity::*;
+        let (Argument(index) | Offset(index) | Length(index) | GlobalSize(index)
+        | GlobalOffset(index) | LocalSize(index)) = self;
+        index
+    }
+
     /// What it can be in any launch.
     pub(super) fn bounds(self) -> Interval {
         match self {
@@ -33,7 +42,7 @@ impl Quantity {
 }
 
 /// A test of a launch's numbers, which passes only if the checks that it stands for would.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Condition {
     graph: Graph,
     claims: Vec<Range>,
@@ -54,6 +63,22 @@ impl Condition {
             graph,
             claims,
         }
+    }
+
+    /// The condition as numbers, for a cache. Only the same version of this crate can read them.
+    pub fn to_words(&self) -> Vec<u64> {
+        let mut all = Vec::new();
+        words::write(&self.graph, &mut all);
+        all.extend(self.claims.iter().map(|&claim| claim as u64));
+        all
+    }
+
+    /// The inverse of [`to_words`](Self::to_words); `None` if the words are malformed.
+    pub fn from_words(all: &[u64]) -> Option<Self> {
+        let mut all = all.iter().copied();
+        let graph = words::read(&mut all)?;
+        let claims = (0..all.len()).map(|_| words::below(&mut all, graph.nodes.len()));
+        Some(Self::new(&graph, &claims.collect::<Option<Vec<_>>>()?))
     }
 
     /// The numbers that it depends on.

@@ -22,7 +22,7 @@ pub(super) enum Node {
     },
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Graph {
     pub nodes: Vec<Node>,
 }

@@ -47,6 +47,17 @@ pub(super) enum Op {
     Multiple,
 }
 
+impl Op {
+    /// In the order of the variants.
+    pub(super) const ALL: [Self; 21] = {
+        use Op::*;
+        [
+            Add, Sub, Mul, Div, Rem, Shl, Shr, And, Or, Xor, Min, Max, Join, Meet, Span, Wrap,
+            Without, Then, Provided, Within, Multiple,
+        ]
+    };
+}
+
 impl Interval {
     pub(super) const EMPTY: Self = Self {
         low: 1,
@@ -88,6 +99,11 @@ impl Interval {
             high,
             stride: if low == high { 0 } else { stride.max(1) },
         }
+    }
+
+    /// The arguments of [`strided`](Self::strided).
+    pub(super) fn parts(self) -> [i128; 3] {
+        [self.low, self.high, self.stride]
     }
 
     pub(super) fn is_empty(self) -> bool {
@@ -266,6 +282,16 @@ mod tests {
 
     fn has(it: Interval, value: i128) -> bool {
         (it.low..=it.high).contains(&value) && (value - it.low) % it.stride.max(1) == 0
+    }
+
+    #[test]
+    fn the_list_of_operations_is_in_order() {
+        assert!(
+            Op::ALL
+                .iter()
+                .enumerate()
+                .all(|(at, &op)| op as usize == at)
+        );
     }
 
     #[test]

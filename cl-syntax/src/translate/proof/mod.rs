@@ -13,6 +13,7 @@ mod memory;
 mod state;
 mod terms;
 mod values;
+mod words;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -117,19 +118,25 @@ pub(super) fn prove(survey: &Survey, kernel: DeclId, votes: &HashSet<ExprId>) ->
         .iter()
         .partition(|it| it.1.truths.iter().all(|&it| in_any_launch[it].holds()));
     let always: Proven = always.into_iter().map(|it| *it.0).collect();
-    let usually = choose(graph, rest).map(|(more, condition)| (&always | &more, condition));
+    let required = unit[kernel]
+        .attribute("reqd_work_group_size")
+        .into_iter()
+        .flat_map(|it| &it.values);
+    let width = required.fold(64, |width, &size| width.max(size.into()));
+    let usually = choose(graph, rest, width).map(|(more, condition)| (&always | &more, condition));
     Proofs { always, usually }
 }
 
-/// The claims that hold in a typical launch, and the condition for them.
+/// The claims that hold in a typical launch of `width` work-items a side, and the condition for them.
 fn choose(
     graph: &Graph,
     mut claims: Vec<(&(ExprId, Claim), &Evidence)>,
+    width: i128,
 ) -> Option<(Proven, Condition)> {
     claims.iter().find(|it| it.0.1 != Claim::Defined)?;
-    let samples: Vec<_> = [64, 2]
+    let samples: Vec<_> = [width, 2]
         .into_iter()
-        .filter_map(|argument| graph.evaluate(|it| typical(it, argument)))
+        .filter_map(|argument| graph.evaluate(|it| typical(it, width, argument)))
         .collect();
     claims.retain(|(_, evidence)| {
         let truths = || evidence.truths.iter();
@@ -160,11 +167,11 @@ fn choose(
 }
 
 /// A small range over buffers that are ample for any index but one that is read from memory.
-fn typical(quantity: Quantity, argument: i128) -> Interval {
+fn typical(quantity: Quantity, width: i128, argument: i128) -> Interval {
     Interval::one(match quantity {
         Quantity::Argument(_) => argument,
         Quantity::Length(_) => 1 << 30,
-        Quantity::GlobalSize(_) => 64,
+        Quantity::GlobalSize(_) => width,
         Quantity::LocalSize(_) => 8,
         Quantity::Offset(_) | Quantity::GlobalOffset(_) => 0,
     })

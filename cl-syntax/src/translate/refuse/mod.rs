@@ -145,6 +145,15 @@ impl Rules<'_> {
 
     fn variable(&mut self, decl: DeclId) {
         let unit = self.survey.unit;
+        if self.survey.is_automatic(decl)
+            && matches!(unit.innermost(unit[decl].ty).kind, TypeKind::Atomic(_))
+        {
+            self.refuse(
+                unit[decl].span,
+                "a private atomic variable cannot be given a first value",
+                "use a plain variable",
+            );
+        }
         for attribute in &unit[decl].attributes {
             if !matches!(
                 &*attribute.name,
