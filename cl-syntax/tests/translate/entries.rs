@@ -1,0 +1,125 @@
+use cl_syntax::translate::Hidden::*;
+use cl_syntax::translate::{FAULT_WORDS, Fault, allows_flag};
+
+use crate::{kernel, rewrite};
+
+#[test]
+fn hidden_parameters_are_only_those_in_use() {
+    let text = "kernel void k(global int* a, int n, constant int* b, global int* unused) { a[b[n]] = len(b); }";
+    let sizes = [GlobalSize(0), GlobalSize(1), GlobalSize(2)];
+    let unchecked = [&[Offset(0), Offset(2), Length(2), Offset(3)][..], &sizes].concat();
+    assert_eq!(rewrite(text, &|_| false).entries[0].hidden, unchecked);
+    let checked = [
+        &[Offset(0), Length(0), Offset(2), Length(2), Offset(3)][..],
+        &sizes,
+        &[FaultRecord, FaultTag],
+    ]
+    .concat();
+    assert_eq!(rewrite(text, &|_| true).entries[0].hidden, checked);
+}
+
+#[test]
+fn only_a_kernel_that_cannot_see_its_group_is_paddable() {
+    let is_paddable = |text: &str| rewrite(text, &|_| false).entries[0].paddable;
+    assert!(is_paddable(
+        "kernel void k(global int* a) { a[get_global_id(0)] = get_global_size(0); }"
+    ));
+    for text in [
+        "int f(void) { return get_num_groups(0); } kernel void k(global int* a) { *a = f(); }",
+        "kernel void k(local int* a) { }",
+        "kernel void k(void) { local int a; }",
+        "kernel void k(void) { barrier(CLK_GLOBAL_MEM_FENCE); }",
+        "void f(void); kernel void k(void) { f(); }",
+        "kernel __attribute__((reqd_work_group_size(8, 1, 1))) void k(void) { }",
+    ] {
+        assert!(!is_paddable(text), "{text}");
+    }
+}
+
+#[test]
+fn checked_and_unchecked_kernels_share_a_program() {
+    let text = "int f(global int* p) { return p[*p]; }
+        kernel void safe(global int* a) { f(a); }
+        kernel void vouched(global int* a) { safe(a); }
+        kernel void refused(global const int* a) { f((global int*)a); }";
+    let entries = rewrite(text, &|name| name != "vouched").entries;
+    let verdicts: Vec<_> = entries
+        .iter()
+        .map(|it| (&*it.name, it.checked, it.refusals.len()))
+        .collect();
+    assert_eq!(
+        verdicts,
+        [
+            ("safe", true, 0),
+            ("vouched", false, 0),
+            ("refused", false, 1)
+        ]
+    );
+}
+
+#[test]
+fn sites_use_the_users_words_and_lines() {
+    let translation = kernel(
+        "struct s { int v[2]; };",
+        "struct s x;\n#line 40 \"lib.rs\"\nx.v[n] = *(b + n);",
+    );
+    let sites: Vec<_> = translation
+        .sites
+        .iter()
+        .map(|it| format!("{} {} {}:{}", it.action, it.object, it.file, it.line))
+        .collect();
+    assert_eq!(sites, ["read b lib.rs:40", "wrote x.v lib.rs:40"]);
+    assert!(translation.text.contains("#line 40 \"lib.rs\""));
+}
+
+#[test]
+fn private_bytes_count_each_call_of_a_helper() {
+    let bytes =
+        |body| kernel("int f(int n) { int t[1024]; return t[n]; }", body).entries[0].private_bytes;
+    assert!((4096..4400).contains(&bytes("f(n);")) && (8192..8500).contains(&bytes("f(n); f(i);")));
+}
+
+#[test]
+fn an_unroll_count_follows_its_renamed_constant() {
+    let text = kernel(
+        "enum { N = 4 };",
+        "const int m = 2;\n#pragma unroll m * N\nwhile (n--) ;",
+    )
+    .text;
+    assert!(text.contains("#pragma unroll m_ * 4"), "{text}");
+}
+
+#[test]
+fn a_long_sum_does_not_nest() {
+    let text = kernel("", &format!("a[0] = n{};", " + n".repeat(2000))).text;
+    assert!(!text.contains(&"(".repeat(8)) && !text.contains(&"(uint)(int)".repeat(2)));
+}
+
+#[test]
+fn a_record_decodes_once_it_is_claimed() {
+    assert_eq!(Fault::decode(&[0; FAULT_WORDS]), None);
+    let fault = Fault::decode(&[1, 7, 3, 2, u64::MAX, 5, 0, 8, 9, 0, 1, 2, 3]).unwrap();
+    assert_eq!(
+        fault,
+        Fault {
+            tag: 7,
+            site: 3,
+            dimensions: 2,
+            index: [-1, 5, 0],
+            length: [8, 9, 0],
+            work_item: [1, 2, 3]
+        }
+    );
+}
+
+#[test]
+fn flags_that_assume_something_are_refused() {
+    let flags = [
+        "-cl-fast-relaxed-math",
+        "-cl-unsafe-math-optimizations",
+        "-cl-single-precision-constant",
+        "-Dx",
+        "-cl-nv-opt-level=1 -x",
+    ];
+    assert!(!flags.into_iter().any(allows_flag) && allows_flag("-cl-nv-maxrregcount=32"));
+}

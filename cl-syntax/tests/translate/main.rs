@@ -1,0 +1,25 @@
+//! The rewriter, at the level of text: what it refuses, which tests it drops, and its entries.
+
+mod entries;
+mod proofs;
+mod refusals;
+
+use cl_syntax::translate::{Translation, translate};
+use cl_syntax::{Device, Input, MemoryIncludes, Source, Target};
+
+fn rewrite(text: &str, checked: &(dyn Fn(&str) -> bool + Sync)) -> Translation {
+    let mut input = Input::new([Source::new("test.cl", text)]);
+    input.target = Target::Device(Device::default());
+    translate(&input, &MemoryIncludes::new(), checked)
+        .unwrap_or_else(|errors| panic!("{}", errors[0]))
+}
+
+/// One checked kernel with this body, after these helpers.
+fn kernel(helpers: &str, body: &str) -> Translation {
+    let parameters = "global int* a, global const int* b, local int* l, int n";
+    let start = "int i = get_global_id(0), lid = get_local_id(0);";
+    rewrite(
+        &format!("{helpers}\nkernel void k({parameters}) {{ {start}\n{body} }}"),
+        &|_| true,
+    )
+}

@@ -1,0 +1,145 @@
+use cl_syntax::translate::{Condition, Hidden, Quantity, Translation};
+
+use crate::kernel;
+
+/// Whether a launch of 64 work-items in groups of 16, with this `n` and these lengths, has no test.
+fn is_untested(translation: &Translation, n: i32, lengths: [u64; 3], offset: u64) -> bool {
+    let entry = &translation.entries[0];
+    assert!(entry.checked);
+    let value = |quantity: &Quantity| match *quantity {
+        Quantity::Argument(_) => n.cast_unsigned().into(),
+        Quantity::Length(parameter) => lengths[parameter],
+        Quantity::Offset(_) => offset,
+        Quantity::GlobalOffset(_) => 0,
+        Quantity::GlobalSize(dimension) => [64, 1, 1][dimension],
+        Quantity::LocalSize(dimension) => [16, 1, 1][dimension],
+    };
+    let taken = entry.shortcut.as_ref().filter(|shortcut| {
+        let condition = &shortcut.condition;
+        assert_eq!(
+            Condition::from_words(&condition.to_words()).as_ref(),
+            Some(condition)
+        );
+        condition.holds(&condition.quantities().iter().map(value).collect::<Vec<_>>())
+    });
+    !taken
+        .map_or(&entry.hidden, |it| &it.hidden)
+        .contains(&Hidden::FaultRecord)
+}
+
+#[test]
+fn the_condition_asks_for_exactly_the_length_that_is_used() {
+    let helpers = "int at(global int* p, int j) { return p[j + 1]; }";
+    for (body, needed) in [
+        ("a[i] = 0;", 64),
+        ("a[2 * i + 1] = 0;", 128),
+        ("if (i < n) a[i] = 0;", 40),
+        ("if (i >= n || i == 0) return; a[i - 1] = a[i];", 40),
+        ("a[clamp(i - 3, 0, n - 1)] = 0;", 40),
+        ("a[(uint)b[i] % n] = 0;", 40),
+        ("a[b[i] & 31] = 0;", 32),
+        ("a[(uchar)b[i]] = 0;", 256),
+        ("for (int j = 0; j < n; j += 8) a[j + 7] = 0;", 40),
+        ("for (int j = n - 1; j >= 0; j--) a[j] = 0;", 40),
+        (
+            "for (int j = i; j < n; j += get_global_size(0)) a[j] = 0;",
+            40,
+        ),
+        (
+            "for (int h = 1; h < 16; h *= 2) if (lid >= h) a[lid - h] = a[lid];",
+            16,
+        ),
+        (
+            "for (int h = get_local_size(0) / 2; h > 0; h >>= 1) if (lid < h) a[lid + h] = 0;",
+            16,
+        ),
+        ("a[get_group_id(0)] = 0;", 4),
+        ("l[0] = at(a + 2, i);", 67),
+        ("vstore4((int4)(0), i, a);", 256),
+        ("((global int4*)a)[i] = 0;", 256),
+        ("global int* p = a; if (n) p += 5; atomic_inc(p + lid);", 21),
+        (
+            "int j = 0; switch (n) { case 40: j = 9; break; case 1: j = 3; } a[j] = 0;",
+            10,
+        ),
+    ] {
+        let translation = kernel(helpers, body);
+        assert!(is_untested(&translation, 40, [needed, 64, 16], 0), "{body}");
+        assert!(
+            !is_untested(&translation, 40, [needed - 1, 64, 16], 0),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn what_can_fail_keeps_its_test() {
+    for body in [
+        "a[b[i]] = 0;",
+        "a[i - 1] = 0;",
+        "if (b[i] < n) a[b[i]] = 0;",
+        "int x = b[i]; a[min(x < 0 ? -x : x, 15)] = 0;",
+        "a[b[i] % n] = 0;",
+        "int x = b[i], y = b[0]; if ((x | y) == 0) l[0] = 0; else if ((uint)(x ^ y) < 9) a[x | y] = 0;",
+        "int j = 0, *p = &j; *p = b[0]; a[j] = 0;",
+        "int j = 0; while (b[0]) a[j++] = 0;",
+        "int j = 0; again: a[j] = 0; j += 1 << 28; if (b[0]) goto again;",
+        "for (char j = 0; j < 200; j++) a[j] = 0;",
+        "int j = b[0]; while (j < 0 || j > 9) j = b[j]; a[j] = 0;",
+        "if (i + 0x7fffffff < n) a[i * 0x1000000] = 0;",
+        "int t[2][4]; a[0] = t[0][lid];",
+        "int t[2][4], *row = t[lid]; a[0] = *row;",
+        "int4 v = 0; a[0] = v[lid];",
+        "((global int4*)(a + 1))[0] = 0;",
+        // After the vote, the others run the branch with their own value.
+        "int x = 0, *p = &x; *p = b[i]; uint y = x; if (y < 4) { barrier(1); a[y] = 0; }",
+    ] {
+        assert!(
+            !is_untested(&kernel("", body), 40, [1 << 20, 64, 16], 0),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_cast_depends_on_where_the_view_starts() {
+    let translation = kernel("", "((global int4*)a)[0] = 0;");
+    let untested = [0, 1, 2, 4].map(|offset| is_untested(&translation, 0, [4, 0, 0], offset));
+    assert_eq!(untested, [true, false, false, true]);
+}
+
+#[test]
+fn an_access_that_is_not_reached_needs_no_memory() {
+    let translation = kernel("", "if (n > 1) a[i] = 0;");
+    assert_eq!(
+        [1, 2].map(|n| is_untested(&translation, n, [0; 3], 0)),
+        [true, false]
+    );
+}
+
+#[test]
+fn what_holds_in_every_launch_needs_no_condition() {
+    for body in [
+        "size_t j = get_global_id(0); if (j < len(a)) a[j] = 0;",
+        "for (size_t j = 0; j < len(a); j++) a[j] = 0;",
+        "int t[4][4]; for (int j = 0; j < 16; j++) t[j / 4][j % 4] = t[0][n & 3];",
+    ] {
+        let translation = kernel("", body);
+        assert!(
+            translation.entries[0].shortcut.is_none() && translation.sites.is_empty(),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_kernel_too_large_to_follow_keeps_its_tests() {
+    let mut helpers = "int f0(global int* p) { return p[0]; }".to_owned();
+    for level in 1..30 {
+        helpers += &format!(
+            "int f{level}(global int* p) {{ return f{0}(p) ^ f{0}(p); }}",
+            level - 1
+        );
+    }
+    assert!(!is_untested(&kernel(&helpers, "f29(a);"), 0, [1; 3], 0));
+}

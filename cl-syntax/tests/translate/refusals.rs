@@ -1,0 +1,240 @@
+use cl_syntax::translate::{Site, check};
+use cl_syntax::{Input, MemoryIncludes, Source};
+
+use crate::kernel;
+
+const SYNC: &str = "void sync(void) { barrier(CLK_LOCAL_MEM_FENCE); }";
+
+#[track_caller]
+fn refused(helpers: &str, body: &str, reason: &str) {
+    let entry = &kernel(helpers, body).entries[0];
+    assert!(!entry.checked, "{body}");
+    assert!(
+        entry.refusals[0].message.contains(reason),
+        "{body}: {}",
+        entry.refusals[0]
+    );
+}
+
+/// Returns whether a condition is put to a vote.
+#[track_caller]
+fn accepted(helpers: &str, body: &str) -> bool {
+    let translation = kernel(helpers, body);
+    assert!(
+        translation.entries[0].checked,
+        "{body}: {}",
+        translation.entries[0].refusals[0]
+    );
+    translation
+        .sites
+        .iter()
+        .any(|site| site.action == Site::DIVERGED)
+}
+
+#[test]
+fn a_barrier_that_depends_on_the_work_item() {
+    for body in [
+        "if (i >= n) return; sync();",
+        "if (lid < 4) sync();",
+        "if (b[i]) { } else sync();",
+        "for (int j = lid; j < n; j++) sync();",
+        "for (int j = 0; j < n; j++) { sync(); if (i == j) break; }",
+        "for (int j = 0; j < n; j++) { if (i == j) continue; sync(); }",
+        "for (int j = 0; j < n; j++) { sync(); if (i == j) return; }",
+        "for (int j = 0; j < n; j++) { if (i == j) break; if (j == 9) return; } sync();",
+        "int m = 0; if (lid) m = 1; if (m) sync();",
+        "int m = 0; for (; m < n; m++) if (m == i) break; while (m--) sync();",
+        "int m = 0, next = 0; do { m = next; next = i; sync(); } while (m < n);",
+        "int m = 0; switch (n) { case 0: m = i; break; default: m = 1; } if (m) sync();",
+        "switch (lid) { case 0: sync(); }",
+        "lid ? sync() : (void)0;",
+        "int t[2] = {0}; t[lid & 1] = 1; if (t[0]) sync();",
+        "if (atomic_inc(a)) sync();",
+    ] {
+        refused(SYNC, body, "depends on the work-item");
+    }
+    refused(
+        "void f(int x) { if (x) barrier(CLK_LOCAL_MEM_FENCE); }",
+        "f(n); f(i);",
+        "depends on the work-item",
+    );
+    refused(
+        &format!("{SYNC} int f(void) {{ if (get_local_id(1)) return 1; return 0; }}"),
+        "if (f()) sync();",
+        "depends on",
+    );
+    refused(
+        "",
+        "async_work_group_copy(l, b + i, 4, 0);",
+        "depend on the work-item",
+    );
+    refused(SYNC, "again: sync(); if (n--) goto again;", "`goto`");
+}
+
+#[test]
+fn barriers_that_the_whole_group_reaches() {
+    for body in [
+        "if (get_group_id(0) >= n) return; sync();",
+        "sync(); if (i >= n) return; a[i] = 0;",
+        "for (int h = get_local_size(0) / 2; h; h /= 2) { sync(); if (lid >= h) continue; l[lid] += l[lid + h]; }",
+        "int j; for (j = lid; j < n; j += 8) a[j] = 0; for (j = 0; j < n; j++) sync();",
+        "if (n) { if (i) return; a[0] = 1; return; } sync();",
+    ] {
+        assert!(!accepted(SYNC, body), "{body}");
+    }
+}
+
+#[test]
+fn a_barrier_that_depends_on_memory_is_put_to_a_vote() {
+    for body in [
+        "for (int j = 0; j < b[get_group_id(0)]; j++) sync();",
+        "if (l[0]) return; sync();",
+        "int m = 0, *p = &m; *p = i; if (m) sync();",
+        // A fault can end the first loop early in some work-items.
+        "int m = 1; while (m < n) m *= 2; while (m /= 2) sync();",
+    ] {
+        assert!(accepted(SYNC, body), "{body}");
+    }
+}
+
+#[test]
+fn pointers_without_bounds() {
+    refused("", "*(global int*)(size_t)n = 1;", "from an integer");
+    refused("", "*(global int*)b = 1;", "drops `const`");
+    refused(
+        "",
+        "union { global int* p; long x; } u; u.x = n; *u.p = 1;",
+        "in a union",
+    );
+    refused("", "**(global int* global*)a = 1;", "stored pointers");
+    refused(
+        "",
+        "global int* local shared; shared = a;",
+        "stored in local memory",
+    );
+    refused("", "if (*(global bool*)a) a[1] = 0;", "`bool`");
+    refused(
+        "struct s { int n; int rest[]; };",
+        "((global struct s*)a)->rest[n] = 0;",
+        "no length",
+    );
+    accepted(
+        "struct view { global int* p; };",
+        "struct view v = {a}, *w = &v; w->p = a + 1; *w->p = 1;",
+    );
+}
+
+#[test]
+fn pointers_that_outlive_their_variable() {
+    let outlives = |helpers, body| refused(helpers, body, "outlive");
+    outlives("int* f(void) { int x = 0; return &x; }", "*f() = 1;");
+    outlives(
+        "int* f(int x) { int *p = &x, *q = p; return q; }",
+        "*f(1) = 1;",
+    );
+    outlives(
+        "int* same(int* p) { return p; }",
+        "int* p; { int x; p = same(&x); } *p = 1;",
+    );
+    outlives(
+        "void f(int** out) { int x[2]; *out = x; }",
+        "int* p; f(&p);",
+    );
+    outlives("", "int* p; { int x[2][2]; int* q = x[1]; p = q + 1; }");
+    outlives("", "int* p; if (n) p = (int[]){1, 2}; a[0] = *p;");
+    accepted(
+        "int* next(int* p) { return p + 1; }",
+        "int x[2], *p; if (n) { int* q = next(x); p = q; } *p = 1;",
+    );
+}
+
+#[test]
+fn calls_that_cannot_be_followed() {
+    refused(
+        "int f(int x) { return x ? f(x - 1) : 0; }",
+        "f(n);",
+        "recursive",
+    );
+    refused(
+        "int g(int); int f(int x) { return g(x); } int g(int x) { return f(x); }",
+        "f(n);",
+        "recursive",
+    );
+    refused("int f(int);", "f(n);", "no body");
+    refused("", "__builtin_unreachable();", "unknown");
+    refused("", r#"__asm__("nop");"#, "`asm`");
+}
+
+#[test]
+fn control_flow_that_leaves_a_value_undefined() {
+    refused(
+        "int f(int x) { if (x) return 1; }",
+        "f(n);",
+        "without a `return`",
+    );
+    refused(
+        "int f(int x) { for (;;) { if (x) break; return 1; } }",
+        "f(n);",
+        "without a `return`",
+    );
+    refused(
+        "",
+        "if (n) goto end; int x = 1; end: a[0] = x;",
+        "initialiser of `x`",
+    );
+    refused(
+        "",
+        "switch (n) { case 0: ; int x = 1; case 1: a[0] = x; }",
+        "initialiser of `x`",
+    );
+    accepted(
+        "int f(int x) { switch (x) { case 0: return 1; default: while (1) if (x--) return 2; } }",
+        "f(n);",
+    );
+    accepted(
+        "",
+        "switch (n) { case 0: ; int x = 1; a[0] = x; break; case 1: a[0] = 2; }",
+    );
+}
+
+#[test]
+fn printf_must_match_its_format() {
+    refused(
+        "constant char format[] = \"%d\";",
+        "printf(format, n);",
+        "not a string literal",
+    );
+    for arguments in [
+        r#""%s", n"#,
+        r#""%d", 1.0f"#,
+        r#""%d", 1L"#,
+        r#""%v4hld", (int2)(0)"#,
+        r#""%*d", n"#,
+    ] {
+        refused("", &format!("printf({arguments});"), "does not match");
+    }
+    refused("", r#"printf("%d %d", n);"#, "no argument");
+    refused("", r#"printf("%%", n);"#, "no conversion");
+    accepted(
+        "",
+        r#"printf("%-08.3f%% %s %lu %c %v2hlx %p\n", 1.0f, "a", 1UL, 'c', (int2)(0), a);"#,
+    );
+}
+
+#[test]
+fn the_macros_get_the_same_refusals_but_none_for_what_is_opaque() {
+    let text = "kernel void good(global T* a) { T x = a[N]; global T* p = (global T*)a + x.k; *p = x; if (N) barrier(1); }
+        kernel void bad(global T* a) {\n if (get_global_id(0) >= N) return; barrier(1); }";
+    let mut input = Input::new([Source::new("test.cl", text)]);
+    (input.opaque.types, input.opaque.constants) = (vec!["T".into()], vec!["N".into()]);
+    let (analysis, refused) = check(&input, &MemoryIncludes::new());
+    assert_eq!(
+        (analysis.diagnostics, analysis.program.kernels.len()),
+        (vec![], 2)
+    );
+    let lines: Vec<_> = refused
+        .iter()
+        .map(|(name, why)| (&**name, why[0].position.location.line))
+        .collect();
+    assert_eq!(lines, [("bad", 3)]);
+}
