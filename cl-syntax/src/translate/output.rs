@@ -42,8 +42,8 @@ pub struct Entry {
 /// stand in for. It takes the same declared parameters, and pads as the first does.
 ///
 /// To use it, make a second kernel object. At each launch, gather the condition's
-/// [quantities](Condition::quantities), and take this entry point if the condition
-/// [holds](Condition::holds). It may need no fault record even if the first does.
+/// [quantities](Condition::quantities), and take this entry point if they leave no
+/// [doubt](Condition::doubt). It may need no fault record even if the first does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shortcut {
     /// Its name in [`Translation::text`].

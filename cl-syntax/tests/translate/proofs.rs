@@ -1,13 +1,13 @@
 use cl_syntax::translate::{Condition, Hidden, Quantity, Translation};
 
-use crate::kernel;
+use crate::{kernel, rewrite};
 
 /// Whether a launch of 64 work-items in groups of 16, with this `n` and these lengths, has no test.
 fn is_untested(translation: &Translation, n: i32, lengths: [u64; 3], offset: u64) -> bool {
     let entry = &translation.entries[0];
     assert!(entry.checked);
     let value = |quantity: &Quantity| match *quantity {
-        Quantity::Argument(_) => n.cast_unsigned().into(),
+        Quantity::Argument { .. } => n.cast_unsigned().into(),
         Quantity::Length(parameter) => lengths[parameter],
         Quantity::Offset(_) => offset,
         Quantity::GlobalOffset(_) => 0,
@@ -20,7 +20,8 @@ fn is_untested(translation: &Translation, n: i32, lengths: [u64; 3], offset: u64
             Condition::from_words(&condition.to_words()).as_ref(),
             Some(condition)
         );
-        condition.holds(&condition.quantities().iter().map(value).collect::<Vec<_>>())
+        let values: Vec<_> = condition.quantities().iter().map(value).collect();
+        condition.doubt(&values).is_none()
     });
     !taken
         .map_or(&entry.hidden, |it| &it.hidden)
@@ -54,6 +55,17 @@ fn the_condition_asks_for_exactly_the_length_that_is_used() {
             16,
         ),
         ("a[get_group_id(0)] = 0;", 4),
+        ("if (i < n) a[n - 1 - i] = 0;", 40),
+        (
+            "for (int j = 0; j < 9; j++) if (j <= i && i < j + 3) a[i - j] = 0;",
+            3,
+        ),
+        ("int2 p = (int2)(i, lid) + 1; a[p.y * n + p.x] = 0;", 705),
+        ("int4 p = clamp(vload4(0, b), 0, n - 1); a[p.zw.y] = 0;", 40),
+        (
+            "int2 p = vload2(0, b); if (p.x >= 0 && p.x < n) a[p.x] = 0;",
+            40,
+        ),
         ("l[0] = at(a + 2, i);", 67),
         ("vstore4((int4)(0), i, a);", 256),
         ("((global int4*)a)[i] = 0;", 256),
@@ -91,6 +103,10 @@ fn what_can_fail_keeps_its_test() {
         "int t[2][4], *row = t[lid]; a[0] = *row;",
         "int4 v = 0; a[0] = v[lid];",
         "((global int4*)(a + 1))[0] = 0;",
+        "int2 p = 0; p.x = b[i]; a[p.x] = 0;",
+        "int2 p = vload2(0, b); if (p.x >= 0 && p.x < n) a[p.y] = 0;",
+        "int2 p = 0, *q = &p; q->x = b[i]; a[p.x] = 0;",
+        "int2 p = 0; if (b[0]) p = -1; a[p.x] = 0;",
         // After the vote, the others run the branch with their own value.
         "int x = 0, *p = &x; *p = b[i]; uint y = x; if (y < 4) { barrier(1); a[y] = 0; }",
     ] {
@@ -99,6 +115,61 @@ fn what_can_fail_keeps_its_test() {
             "{body}"
         );
     }
+}
+
+/// With the second value of `n`, something wraps round that exact arithmetic would let pass.
+#[test]
+fn a_proof_ends_where_a_number_wraps_round() {
+    const MAX: i32 = i32::MAX;
+    for (body, last_safe, first_unsafe) in [
+        ("a[i + n] = 0;", MAX - 63, MAX - 62),
+        ("a[i * n] = 0;", MAX / 63, MAX / 63 + 1),
+        ("a[mad24(i, n, 0)] = 0;", MAX / 63, MAX / 63 + 1),
+        ("a[1 << n] = 0;", 30, 31),
+        ("a[(short)(i + n)] = 0;", 32767 - 63, 32767 - 62),
+        ("a[((int2)(i) + n).x] = 0;", MAX - 63, MAX - 62),
+        ("if (i + n < 0x7fffffff) a[i + n] = 0;", MAX - 63, MAX - 62),
+        ("for (int j = 0; j <= n; j++) a[j] = 0;", MAX - 1, MAX),
+        ("for (int j = 0; j < n; j += 8) a[j] = 0;", MAX - 7, MAX - 6),
+        (
+            "int t[4]; if (i >= lid && i - lid + n < n + 4) t[i - lid] = 0;",
+            MAX - 63,
+            MAX - 62,
+        ),
+        ("a[-(-1 - n)] = 0;", MAX - 1, MAX),
+    ] {
+        let translation = kernel("", body);
+        let untested =
+            [last_safe, first_unsafe].map(|n| is_untested(&translation, n, [1 << 40; 3], 0));
+        assert_eq!(untested, [true, false], "{body}");
+    }
+}
+
+#[test]
+fn fields_and_lanes_of_arguments_come_from_their_own_bytes() {
+    let text = "typedef struct { float gain; short skip; int2 size; } shape;
+        int last(shape s) { return s.size.y + s.skip; }
+        kernel void k(global int* a, shape s) {
+            a[last(s)] = 0;
+        }";
+    let translation = rewrite(text, &|_| true);
+    let condition = &translation.entries[0].shortcut.as_ref().unwrap().condition;
+    let doubt = |length| {
+        let value = |quantity: &Quantity| match *quantity {
+            Quantity::Argument {
+                parameter: 1,
+                byte: 4,
+            } => 0xdead_fffe,
+            Quantity::Argument {
+                parameter: 1,
+                byte: 12,
+            } => 9,
+            Quantity::Length(0) => length,
+            other => panic!("{other:?}"),
+        };
+        condition.doubt(&condition.quantities().iter().map(value).collect::<Vec<_>>())
+    };
+    assert_eq!([8, 7].map(doubt), [None, Some(("test.cl", 4))]);
 }
 
 #[test]

@@ -42,7 +42,8 @@ fn rewrite(program: &Program, device: &Device, context: &Context) -> Result<Opti
         return Ok(None);
     }
     let with = |checks: bool| {
-        translate(&input, &program.includes(), &|_| checks).map_err(|errors| anyhow!("{}", errors[0]))
+        translate(&input, &program.includes(), &|_| checks)
+            .map_err(|errors| anyhow!("{}", errors[0]))
     };
     let start = Instant::now();
     let checked = with(true)?;

@@ -1,5 +1,7 @@
 //! What a host tests before it launches a kernel with fewer checks.
 
+use std::collections::HashSet;
+
 use super::graph::{Graph, Node, Range};
 use super::interval::Interval;
 use super::words;
@@ -7,8 +9,13 @@ use super::words;
 /// One number of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quantity {
-    /// The bits of this integer parameter. Those beyond its width are ignored.
-    Argument(usize),
+    /// Eight bytes of a parameter's value, the lowest first. Those beyond its end are ignored.
+    Argument {
+        /// The parameter's position.
+        parameter: usize,
+        /// Where the bytes start: not at 0 for a lane or a field.
+        byte: usize,
+    },
     /// As [`Hidden::Offset`](crate::translate::Hidden::Offset).
     Offset(usize),
     /// As [`Hidden::Length`](crate::translate::Hidden::Length).
@@ -23,14 +30,6 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// The parameter or the dimension.
-    pub(super) fn index(self) -> usize {
-        use Quantity::*;
-        let (Argument(index) | Offset(index) | Length(index) | GlobalSize(index)
-        | GlobalOffset(index) | LocalSize(index)) = self;
-        index
-    }
-
     /// What it can be in any launch.
     pub(super) fn bounds(self) -> Interval {
         match self {
@@ -45,15 +44,25 @@ impl Quantity {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Condition {
     graph: Graph,
-    claims: Vec<Range>,
+    /// Truth values, each with an index into `files` and a line that needs it.
+    claims: Vec<(Range, usize, u32)>,
+    files: Vec<String>,
     quantities: Vec<Quantity>,
 }
 
 impl Condition {
-    pub(super) fn new(graph: &Graph, claims: &[Range]) -> Self {
-        let (graph, mut claims) = graph.extract(claims);
-        claims.sort_unstable();
-        claims.dedup();
+    /// Each demand is a truth value, with the file and the line that need it.
+    pub(super) fn new(graph: &Graph, demands: &[(Range, &str, u32)]) -> Self {
+        let (graph, truths) = graph.extract(&demands.iter().map(|it| it.0).collect::<Vec<_>>());
+        let (mut claims, mut files) = (Vec::new(), Vec::new());
+        let mut seen = HashSet::new();
+        for (truth, &(_, file, line)) in truths.into_iter().zip(demands) {
+            if seen.insert(truth) {
+                let known = files.iter().position(|it| it == file);
+                claims.push((truth, known.unwrap_or(files.len()), line));
+                files.extend(known.is_none().then(|| file.to_owned()));
+            }
+        }
         let inputs = graph.nodes.iter().filter_map(|node| match *node {
             Node::Input(quantity) => Some(quantity),
             _ => None,
@@ -62,6 +71,7 @@ impl Condition {
             quantities: inputs.collect(),
             graph,
             claims,
+            files,
         }
     }
 
@@ -69,16 +79,29 @@ impl Condition {
     pub fn to_words(&self) -> Vec<u64> {
         let mut all = Vec::new();
         words::write(&self.graph, &mut all);
-        all.extend(self.claims.iter().map(|&claim| claim as u64));
+        all.push(self.files.len() as u64);
+        self.files
+            .iter()
+            .for_each(|file| words::write_text(file, &mut all));
+        for &(truth, file, line) in &self.claims {
+            all.extend([truth as u64, file as u64, line.into()]);
+        }
         all
     }
 
     /// The inverse of [`to_words`](Self::to_words); `None` if the words are malformed.
     pub fn from_words(all: &[u64]) -> Option<Self> {
-        let mut all = all.iter().copied();
-        let graph = words::read(&mut all)?;
-        let claims = (0..all.len()).map(|_| words::below(&mut all, graph.nodes.len()));
-        Some(Self::new(&graph, &claims.collect::<Option<Vec<_>>>()?))
+        let all = &mut all.iter().copied();
+        let graph = words::read(all)?;
+        let files: Vec<_> = (0..all.next()?)
+            .map(|_| words::read_text(all))
+            .collect::<Option<_>>()?;
+        let demands = (0..all.len().div_ceil(3)).map(|_| {
+            let truth = words::below(all, graph.nodes.len())?;
+            let file = &files[words::below(all, files.len())?];
+            Some((truth, &**file, all.next()?.try_into().ok()?))
+        });
+        Some(Self::new(&graph, &demands.collect::<Option<Vec<_>>>()?))
     }
 
     /// The numbers that it depends on.
@@ -86,18 +109,19 @@ impl Condition {
         &self.quantities
     }
 
-    /// Tests a launch, given the value of each of the [`quantities`](Self::quantities).
+    /// Tests a launch, given the value of each of the [`quantities`](Self::quantities). `None` if
+    /// it passes, or else the file and the line of a check that it may need.
     ///
     /// This can take microseconds, so keep the answer while the values stay the same.
-    pub fn holds(&self, values: &[u64]) -> bool {
+    pub fn doubt(&self, values: &[u64]) -> Option<(&str, u32)> {
         let mut remaining = values.iter();
-        let next = |quantity: Quantity| {
+        let ranges = self.graph.evaluate(|quantity| {
             remaining
                 .next()
                 .map_or(quantity.bounds(), |&value| Interval::one(value.into()))
-        };
-        self.graph
-            .evaluate(next)
-            .is_some_and(|all| self.claims.iter().all(|&it| all[it].holds()))
+        });
+        let holds = |truth: Range| ranges.as_ref().is_some_and(|all| all[truth].holds());
+        let &(_, file, line) = self.claims.iter().find(|it| !holds(it.0))?;
+        Some((&self.files[file], line))
     }
 }

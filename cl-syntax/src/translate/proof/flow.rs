@@ -55,7 +55,7 @@ impl Prover<'_> {
     }
 
     pub(super) fn assign(&mut self, variable: DeclId, value: Value, state: &mut State) {
-        let is_followed = if self.frame.is_unstructured {
+        let is_followed = if self.frame.is_unstructured || matches!(value, Value::Parts(_)) {
             self.survey.is_fixed(variable)
         } else {
             self.survey.is_tracked(variable)

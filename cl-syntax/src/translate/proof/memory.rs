@@ -51,9 +51,8 @@ impl Prover<'_> {
     /// The value that the host gives a kernel's parameter.
     pub(super) fn argument(&mut self, index: usize, parameter: DeclId) -> Value {
         let ty = self.unit[parameter].ty;
-        if let Some(scalar) = integer(self.unit, ty) {
-            let bits = self.input(Quantity::Argument(index));
-            return Value::Integer(self.terms.wrap(bits, scalar));
+        if !ty.is_pointer() {
+            return self.passed(index, 0, ty);
         }
         let Some((element, unit)) = self
             .unit

@@ -10,7 +10,9 @@ mod flow;
 mod graph;
 mod interval;
 mod memory;
+mod parts;
 mod state;
+mod sums;
 mod terms;
 mod values;
 mod words;
@@ -66,6 +68,7 @@ struct Prover<'a> {
     frame: flow::Frame,
     /// 1 in the kernel's own body.
     depth: usize,
+    parts: Vec<Vec<state::Value>>,
     lengths: HashMap<DeclId, Term>,
     work_items: HashMap<(String, usize), Term>,
     evidence: BTreeMap<(ExprId, Claim), Evidence>,
@@ -96,6 +99,7 @@ pub(super) fn prove(survey: &Survey, kernel: DeclId, votes: &HashSet<ExprId>) ->
         start,
         frame,
         depth: 0,
+        parts: Vec::new(),
         lengths,
         work_items,
         evidence,
@@ -123,12 +127,14 @@ pub(super) fn prove(survey: &Survey, kernel: DeclId, votes: &HashSet<ExprId>) ->
         .into_iter()
         .flat_map(|it| &it.values);
     let width = required.fold(64, |width, &size| width.max(size.into()));
-    let usually = choose(graph, rest, width).map(|(more, condition)| (&always | &more, condition));
+    let usually =
+        choose(unit, graph, rest, width).map(|(more, condition)| (&always | &more, condition));
     Proofs { always, usually }
 }
 
 /// The claims that hold in a typical launch of `width` work-items a side, and the condition for them.
 fn choose(
+    unit: &Unit,
     graph: &Graph,
     mut claims: Vec<(&(ExprId, Claim), &Evidence)>,
     width: i128,
@@ -144,32 +150,34 @@ fn choose(
             truths().all(|&it| values[it].holds()) && truths().any(|&it| !values[it].is_empty())
         })
     });
-    let truths = |claims: &[(&(ExprId, Claim), &Evidence)]| {
-        claims
-            .iter()
-            .flat_map(|it| it.1.truths.clone())
-            .collect::<Vec<_>>()
-    };
     let (arithmetic, mut chosen): (Vec<_>, Vec<_>) =
         claims.into_iter().partition(|it| it.0.1 == Claim::Defined);
     chosen.first()?;
     // Arithmetic that no index depends on may overflow by design, and must not fail the condition.
-    let needed = graph.support(&truths(&chosen));
+    let truths: Vec<_> = chosen.iter().flat_map(|it| it.1.truths.clone()).collect();
+    let needed = graph.support(&truths);
     chosen.extend(
         arithmetic
             .into_iter()
             .filter(|it| it.1.subjects.iter().any(|&it| needed[it])),
     );
+    let demands = chosen.iter().flat_map(|&(&(id, _), evidence)| {
+        let (file, line) = unit.sources.line(unit[id].span);
+        evidence
+            .truths
+            .iter()
+            .map(move |&truth| (truth, file, line))
+    });
     Some((
         chosen.iter().map(|it| *it.0).collect(),
-        Condition::new(graph, &truths(&chosen)),
+        Condition::new(graph, &demands.collect::<Vec<_>>()),
     ))
 }
 
 /// A small range over buffers that are ample for any index but one that is read from memory.
 fn typical(quantity: Quantity, width: i128, argument: i128) -> Interval {
     Interval::one(match quantity {
-        Quantity::Argument(_) => argument,
+        Quantity::Argument { .. } => argument,
         Quantity::Length(_) => 1 << 30,
         Quantity::GlobalSize(_) => width,
         Quantity::LocalSize(_) => 8,

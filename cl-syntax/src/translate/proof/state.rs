@@ -6,12 +6,14 @@ use super::Prover;
 use super::interval::{Interval, Op};
 use super::terms::{Path, Term, type_range};
 use crate::translate::walk::integer;
-use crate::tree::{DeclId, Type};
+use crate::tree::{DeclId, Type, TypeKind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Value {
     Integer(Term),
     Pointer(Pointer),
+    /// Lanes or fields: an index into [`Prover::parts`].
+    Parts(usize),
     Other,
 }
 
@@ -39,7 +41,19 @@ impl Prover<'_> {
         match integer(self.unit, ty) {
             Some(scalar) => Value::Integer(self.terms.any(type_range(scalar))),
             None if ty.is_pointer() => Value::Pointer(self.unknown_pointer()),
-            None => Value::Other,
+            None => self.unknown_vector(ty),
+        }
+    }
+
+    /// `value` if it is of the type's kind, or else any value.
+    pub(super) fn typed(&mut self, value: Value, ty: Type) -> Value {
+        match value {
+            Value::Integer(_) if integer(self.unit, ty).is_some() => value,
+            Value::Pointer(_) if ty.is_pointer() => value,
+            Value::Parts(_) if matches!(ty.kind, TypeKind::Vector(..) | TypeKind::Record(_)) => {
+                value
+            }
+            _ => self.unknown(ty),
         }
     }
 
@@ -74,7 +88,7 @@ impl Prover<'_> {
                 } = self.in_bytes(pointer);
                 vec![offset, size, base]
             }
-            Value::Other => Vec::new(),
+            Value::Parts(_) | Value::Other => Vec::new(),
         }
     }
 

@@ -7,14 +7,15 @@ use std::collections::HashMap;
 
 use super::graph::{Builder, Range};
 use super::interval::{Interval, Op};
+use super::sums::Parts;
 use crate::translate::walk::extremes;
 use crate::vocabulary::Scalar;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Term(usize);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Shape {
+pub(super) enum Shape {
     Constant(i128),
     /// A value of which only the range is known.
     Some(Range),
@@ -47,6 +48,8 @@ pub(super) struct Terms {
     /// The facts that mention each term.
     mentions: HashMap<Term, Vec<usize>>,
     cache: HashMap<(usize, Term), Range>,
+    /// A term for each sum that a condition has mentioned.
+    pub sums: HashMap<Parts, Term>,
     pub work: usize,
 }
 
@@ -89,6 +92,10 @@ impl Terms {
     pub(super) fn any(&mut self, bounds: Interval) -> Term {
         let range = self.ranges.constant(bounds);
         self.some(range, bounds)
+    }
+
+    pub(super) fn shape(&self, term: Term) -> Shape {
+        self.shapes[term.0].0
     }
 
     pub(super) fn bounds(&self, term: Term) -> Interval {
@@ -155,6 +162,9 @@ impl Terms {
                 range = self.ranges.apply(Op::Meet, range, bound);
             }
         }
+        if let Some(bound) = self.related(term, path) {
+            range = self.ranges.apply(Op::Meet, range, bound);
+        }
         self.cache.insert((path.facts, term), range);
         range
     }
@@ -196,6 +206,7 @@ impl Terms {
         let zero = self.ranges.constant(Interval::one(0));
         let mut found = vec![(opposite, self.ranges.apply(Op::Sub, zero, bound))];
         self.bound(difference, bound, path, DEPTH, &mut found);
+        found.extend(self.relate(difference, bound, path));
         for &(term, _) in &found {
             let mentions = self.mentions.entry(term).or_default();
             mentions

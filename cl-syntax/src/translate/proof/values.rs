@@ -34,11 +34,7 @@ impl Prover<'_> {
         } else {
             self.known(id, state)
         };
-        match value {
-            Value::Integer(_) if integer(self.unit, ty).is_some() => value,
-            Value::Pointer(_) if ty.is_pointer() => value,
-            _ => self.unknown(ty),
-        }
+        self.typed(value, ty)
     }
 
     /// As [`expr`](Self::expr), but `Other` stands for any value.
@@ -65,6 +61,12 @@ impl Prover<'_> {
                     Conversion::Load => self.load(operand, state),
                     Conversion::Decay => Value::Pointer(self.decay(operand, state)),
                     Conversion::Null => self.null(),
+                    Conversion::Splat => {
+                        let value = self.expr(operand, state);
+                        self.vector(ty, |it, scalar, _| {
+                            Some(it.terms.wrap(it.lane(value, 0)?, scalar))
+                        })
+                    }
                     Conversion::Arithmetic | Conversion::Identity | Conversion::Pointer => {
                         let value = self.expr(operand, state);
                         self.converted(value, ty)
@@ -136,6 +138,11 @@ impl Prover<'_> {
                 None => Value::Other,
             },
             ExprKind::Lane { .. } => self.load(id, state),
+            ExprKind::Member { record: whole, .. } | ExprKind::Swizzle { vector: whole, .. } => {
+                let whole = self.expr(whole, state);
+                self.select(id, whole)
+            }
+            ExprKind::VectorLiteral(ref pieces) => self.vector_literal(ty, pieces, state),
             ExprKind::Statements(block) => {
                 if let Some(after) = self.statement(block, Some(state.clone())) {
                     *state = after;
@@ -164,13 +171,11 @@ impl Prover<'_> {
     }
 
     fn load(&mut self, place: ExprId, state: &mut State) -> Value {
-        match named(self.unit, place) {
-            Some(decl) => self.variable(decl, state),
-            None => {
-                self.place(place, state);
-                self.unknown(self.unit[place].ty)
-            }
-        }
+        let value = self.stored(place, state).unwrap_or_else(|| {
+            self.place(place, state);
+            Value::Other
+        });
+        self.typed(value, self.unit[place].ty)
     }
 
     fn update(&mut self, id: ExprId, state: &mut State) -> Value {
@@ -262,6 +267,12 @@ impl Prover<'_> {
                 };
                 Value::Integer(self.arithmetic(id, op, scalar, left, right, state))
             }
+            (Value::Parts(_), Value::Parts(_), _) => match op {
+                B::Add => self.lanewise(Op::Add, ty, left, right),
+                B::Sub => self.lanewise(Op::Sub, ty, left, right),
+                B::Mul => self.lanewise(Op::Mul, ty, left, right),
+                _ => Value::Other,
+            },
             _ => Value::Other,
         }
     }
@@ -302,6 +313,13 @@ impl Prover<'_> {
             .map(|&it| self.expr(it, state))
             .collect();
         self.pointer_arguments(builtin, &call.arguments, &values, state);
+        if unit[id].ty.is_vector() {
+            return self.vector(unit[id].ty, |it, _, at| {
+                let lanes: Option<Vec<_>> =
+                    values.iter().map(|&value| it.lane(value, at)).collect();
+                it.extreme(name, &lanes?)
+            });
+        }
         let terms: Option<Vec<Term>> = values
             .iter()
             .map(|it| {
@@ -315,13 +333,10 @@ impl Prover<'_> {
         let (Some(terms), Some(scalar)) = (terms, integer(unit, unit[id].ty)) else {
             return Value::Other;
         };
+        if let Some(term) = self.extreme(name, &terms) {
+            return Value::Integer(term);
+        }
         let exact = match (name, &terms[..]) {
-            ("min", &[a, b]) => self.terms.apply(Op::Min, a, b),
-            ("max", &[a, b]) => self.terms.apply(Op::Max, a, b),
-            ("clamp", &[value, low, high]) => {
-                let raised = self.terms.apply(Op::Max, value, low);
-                self.terms.apply(Op::Min, raised, high)
-            }
             ("abs", &[value]) => {
                 let negated = self.terms.with(Op::Mul, value, -1);
                 let greater = self.terms.apply(Op::Max, value, negated);
@@ -346,6 +361,19 @@ impl Prover<'_> {
             _ => return Value::Other,
         };
         Value::Integer(self.terms.wrap(exact, scalar))
+    }
+
+    /// The result of `min`, `max` or `clamp`, which checked code spells with the other two.
+    fn extreme(&mut self, name: &str, arguments: &[Term]) -> Option<Term> {
+        Some(match (name, arguments) {
+            ("min", &[a, b]) => self.terms.apply(Op::Min, a, b),
+            ("max", &[a, b]) => self.terms.apply(Op::Max, a, b),
+            ("clamp", &[value, low, high]) => {
+                let raised = self.terms.apply(Op::Max, value, low);
+                self.terms.apply(Op::Min, raised, high)
+            }
+            _ => return None,
+        })
     }
 
     pub(super) fn input(&mut self, quantity: Quantity) -> Term {

@@ -4,15 +4,6 @@ use super::Quantity;
 use super::graph::{Graph, Node};
 use super::interval::{Interval, Op};
 
-const QUANTITIES: [fn(usize) -> Quantity; 6] = [
-    Quantity::Argument,
-    Quantity::Offset,
-    Quantity::Length,
-    Quantity::GlobalSize,
-    Quantity::GlobalOffset,
-    Quantity::LocalSize,
-];
-
 pub(super) fn write(graph: &Graph, words: &mut Vec<u64>) {
     let halves = |it: Interval| {
         it.parts()
@@ -24,12 +15,15 @@ pub(super) fn write(graph: &Graph, words: &mut Vec<u64>) {
         match node {
             Node::Constant(interval) => words.extend([0].into_iter().chain(halves(interval))),
             Node::Input(quantity) => {
-                let index = quantity.index();
-                let kind = QUANTITIES
-                    .iter()
-                    .take_while(|make| make(index) != quantity)
-                    .count();
-                words.extend([1, kind as u64, index as u64]);
+                let numbers = match quantity {
+                    Quantity::Argument { parameter, byte } => [1, 0, parameter, byte],
+                    Quantity::Offset(index) => [1, 1, index, 0],
+                    Quantity::Length(index) => [1, 2, index, 0],
+                    Quantity::GlobalSize(index) => [1, 3, index, 0],
+                    Quantity::GlobalOffset(index) => [1, 4, index, 0],
+                    Quantity::LocalSize(index) => [1, 5, index, 0],
+                };
+                words.extend(numbers.map(|it| it as u64));
             }
             Node::Apply(op, left, right) => words.extend([2, op as u64, left as u64, right as u64]),
             Node::Loop {
@@ -50,10 +44,7 @@ pub(super) fn read(words: &mut impl Iterator<Item = u64>) -> Option<Graph> {
     let nodes = (0..count).map(|at| {
         Some(match words.next()? {
             0 => Node::Constant(interval(words)?),
-            1 => Node::Input(QUANTITIES[below(words, QUANTITIES.len())?](below(
-                words,
-                usize::MAX,
-            )?)),
+            1 => Node::Input(quantity(words)?),
             2 => Node::Apply(
                 Op::ALL[below(words, Op::ALL.len())?],
                 below(words, at)?,
@@ -79,4 +70,27 @@ pub(super) fn below(words: &mut impl Iterator<Item = u64>, end: usize) -> Option
 fn interval(words: &mut impl Iterator<Item = u64>) -> Option<Interval> {
     let mut part = || Some(i128::from(words.next()?) | i128::from(words.next()?) << 64);
     Some(Interval::strided(part()?, part()?, part()?))
+}
+
+fn quantity(words: &mut impl Iterator<Item = u64>) -> Option<Quantity> {
+    let mut number = || below(words, usize::MAX);
+    Some(match (number()?, number()?, number()?) {
+        (0, parameter, byte) => Quantity::Argument { parameter, byte },
+        (1, index, _) => Quantity::Offset(index),
+        (2, index, _) => Quantity::Length(index),
+        (3, index, _) => Quantity::GlobalSize(index),
+        (4, index, _) => Quantity::GlobalOffset(index),
+        (5, index, _) => Quantity::LocalSize(index),
+        _ => return None,
+    })
+}
+
+pub(super) fn write_text(text: &str, words: &mut Vec<u64>) {
+    words.push(text.len() as u64);
+    words.extend(text.bytes().map(u64::from));
+}
+
+pub(super) fn read_text(words: &mut impl Iterator<Item = u64>) -> Option<String> {
+    let bytes = (0..words.next()?).map(|_| words.next()?.try_into().ok());
+    String::from_utf8(bytes.collect::<Option<_>>()?).ok()
 }
