@@ -163,22 +163,34 @@ impl<'a> Arg<'a> {
         }
     }
 
-    /// The bytes behind a pointer. A local size that overflows has been refused.
+    /// How many steps of `stride` bytes lie behind a pointer. A local size that overflows has been
+    /// refused.
     #[inline]
-    pub(super) fn byte_len(&self) -> usize {
-        match self.data {
+    pub(super) fn length_in(&self, stride: usize) -> u64 {
+        let bytes = match self.data {
             Data::Slice { region, .. } => region.size,
             _ => self.len() * self.stride,
+        };
+        (bytes / stride) as u64
+    }
+
+    /// The same between the start of the buffer and that of the view.
+    #[inline]
+    pub(super) fn offset_in(&self, stride: usize) -> u64 {
+        match self.data {
+            Data::Slice { region, .. } if region.size > 0 => (region.offset / stride) as u64,
+            _ => 0,
         }
     }
 
-    /// The bytes between the start of the buffer and that of the view.
+    /// Up to eight bytes of a value from `start` on, as one number.
     #[inline]
-    pub(super) fn byte_offset(&self) -> usize {
-        match self.data {
-            Data::Slice { region, .. } if region.size > 0 => region.offset,
-            _ => 0,
-        }
+    pub(super) fn bits_from(&self, start: usize) -> u64 {
+        let Data::Value(bytes) = self.data else {
+            return 0;
+        };
+        let highest_first = bytes.iter().skip(start).take(8).rev();
+        highest_first.fold(0, |bits, &byte| bits << 8 | u64::from(byte))
     }
 
     /// What a failed condition may have looked at: a length or a number.

@@ -1,33 +1,32 @@
 //! A kernel on one device.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use cl_syntax::translate::Hidden;
 use opencl3::kernel::{
     CL_KERNEL_COMPILE_WORK_GROUP_SIZE, CL_KERNEL_LOCAL_MEM_SIZE, CL_KERNEL_WORK_GROUP_SIZE,
 };
 
 use super::grid::Limits;
-use super::hidden::Arguments;
+use super::point::{Point, Shortcut};
+use super::{Arg, Grid};
 use crate::device::DeviceKind;
 use crate::driver::KernelHandle;
 use crate::error::Result;
 use crate::program::{Built, Interface};
-use crate::queue::Sites;
 
 /// A CPU's driver puts the variables of a whole work-group on one thread's stack, and does not
 /// check that they fit. This much does, with room to spare, in the smallest usual stack of 2 MiB.
 const CPU_PRIVATE_BYTES: u64 = 1 << 20;
 
 pub(super) struct Entry {
-    pub(super) arguments: Mutex<Arguments>,
+    /// For any launch.
+    general: Point,
+    shortcut: Option<Shortcut>,
     pub(super) interface: Interface,
     /// Without the hidden ones.
     pub(super) param_count: usize,
     /// The size of what each parameter points to, as the C sees it.
     pub(super) strides: Vec<usize>,
-    /// `None` if the kernel cannot fault.
-    pub(super) sites: Option<Arc<Sites>>,
     pub(super) limits: Limits,
     /// The bytes of the local variables that the kernel declares.
     pub(super) static_local: u64,
@@ -46,7 +45,18 @@ impl Entry {
         } else {
             u64::MAX
         };
-        let can_fault = interface.hidden.contains(&Hidden::FaultRecord);
+        let mut limits = limits(&program, &handle, &interface, private_limit)?;
+        let mut static_local: u64 = handle.group_value(info.id, CL_KERNEL_LOCAL_MEM_SIZE)?;
+        let mut shortcut = None;
+        if let Some(second) = &interface.shortcut {
+            // The range is settled before the entry point is chosen, so it must suit both.
+            let handle = program.entry_point(&second.symbol)?;
+            limits.group_items =
+                (limits.group_items).min(handle.group_value(info.id, CL_KERNEL_WORK_GROUP_SIZE)?);
+            static_local = static_local.max(handle.group_value(info.id, CL_KERNEL_LOCAL_MEM_SIZE)?);
+            let point = Point::new(&program, handle, &second.hidden, shown);
+            shortcut = Some(Shortcut::new(point, second.condition.clone()));
+        }
         Ok(Self {
             param_count: match &interface.params {
                 Some(params) => params.len(),
@@ -60,19 +70,22 @@ impl Entry {
                 .flatten()
                 .map(|param| param.stride())
                 .collect(),
-            sites: can_fault.then(|| {
-                Arc::new(Sites {
-                    kernel: shown.to_owned(),
-                    sites: Arc::clone(&program.sites),
-                })
-            }),
-            limits: limits(&program, &handle, &interface, private_limit)?,
-            static_local: handle.group_value(info.id, CL_KERNEL_LOCAL_MEM_SIZE)?,
+            limits,
+            static_local,
             private_limit,
-            arguments: Mutex::new(Arguments::new(handle, &interface.hidden)),
+            general: Point::new(&program, handle, &interface.hidden, shown),
+            shortcut,
             interface,
             program,
         })
+    }
+
+    /// The entry point with the fewest checks that is safe for this launch of `kernel`.
+    #[inline]
+    pub(super) fn point(&self, kernel: &str, grid: &Grid, args: &[Arg<'_>]) -> &Point {
+        (self.shortcut.as_ref())
+            .and_then(|shortcut| shortcut.admit(kernel, grid, args, &self.strides))
+            .unwrap_or(&self.general)
     }
 
     /// The most work-items that a group can have.

@@ -2,7 +2,6 @@
 
 use cl_syntax::translate::Hidden;
 
-use super::entry::Entry;
 use super::{Arg, Grid};
 use crate::driver::KernelHandle;
 use crate::error::Result;
@@ -11,39 +10,33 @@ use crate::queue::Recording;
 /// The driver's kernel object, which holds the arguments from when they are set to the enqueue.
 pub(super) struct Arguments {
     pub(super) handle: KernelHandle,
-    /// The hidden numbers as they were last set. Most launches repeat them, and skip the calls.
-    last: Vec<Option<u64>>,
+    /// With the numbers as they were last set. Most launches repeat them, and skip the calls.
+    hidden: Vec<(Hidden, Option<u64>)>,
 }
 
 impl Arguments {
     pub(super) fn new(handle: KernelHandle, hidden: &[Hidden]) -> Self {
         Self {
             handle,
-            last: vec![None; hidden.len()],
+            hidden: hidden.iter().map(|&hidden| (hidden, None)).collect(),
         }
     }
 
     /// # Safety
-    /// This must be the kernel object of `entry`.
+    /// `args` must be all the declared arguments, and `strides` the sizes of what they point to.
     #[inline]
     pub(super) unsafe fn bind_hidden(
         &mut self,
-        entry: &Entry,
+        strides: &[usize],
         grid: &Grid,
         args: &[Arg<'_>],
         recording: Option<Recording<'_>>,
     ) -> Result<()> {
-        for (position, (hidden, last)) in entry
-            .interface
-            .hidden
-            .iter()
-            .zip(&mut self.last)
-            .enumerate()
-        {
+        for (position, (hidden, last)) in self.hidden.iter_mut().enumerate() {
             let index = args.len() + position;
             let value = match *hidden {
-                Hidden::Offset(param) => (args[param].byte_offset() / entry.strides[param]) as u64,
-                Hidden::Length(param) => (args[param].byte_len() / entry.strides[param]) as u64,
+                Hidden::Offset(param) => args[param].offset_in(strides[param]),
+                Hidden::Length(param) => args[param].length_in(strides[param]),
                 Hidden::GlobalSize(dimension) => grid.global_size(dimension) as u64,
                 Hidden::FaultTag => recording.map_or(0, |recording| recording.tag(grid.dimensions)),
                 Hidden::FaultRecord => {

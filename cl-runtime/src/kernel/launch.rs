@@ -147,18 +147,19 @@ impl RawKernel {
     /// As for [`launch`](Self::launch).
     unsafe fn enqueue(&self, queue: &Queue, grid: &Grid, args: &[Arg<'_>]) -> Result<()> {
         let entry = self.entry(queue);
+        let point = entry.point(&self.0.name, grid, args);
         let mut accesses: SmallVec<[Access<'_>; 16]> = args.iter().filter_map(access).collect();
         queue.submit_launch(
             Work::kernel(&self.0.name),
             &mut accesses,
-            entry.sites.as_ref(),
+            point.sites.as_ref(),
             |command, recording| {
-                let mut arguments = lock(&entry.arguments);
+                let mut arguments = lock(&point.arguments);
                 // SAFETY: the caller vouches for the arguments. They are borrowed, and the lock keeps
                 // them set, until the enqueue has taken hold of them.
                 unsafe {
                     bind(&mut arguments.handle, args)?;
-                    arguments.bind_hidden(entry, grid, args, recording)?;
+                    arguments.bind_hidden(&entry.strides, grid, args, recording)?;
                     command.launch(
                         &arguments.handle,
                         grid.dimensions,

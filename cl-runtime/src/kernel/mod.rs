@@ -7,6 +7,7 @@ mod entry;
 mod grid;
 mod hidden;
 mod launch;
+mod point;
 mod range;
 mod run_time;
 

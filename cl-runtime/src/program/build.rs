@@ -152,6 +152,11 @@ impl Built {
         }
     }
 
+    /// A new driver object for a symbol that an [`Interface`] names.
+    pub(crate) fn entry_point(&self, symbol: &str) -> Result<KernelHandle> {
+        self.handle.kernel(symbol)
+    }
+
     /// Whether the front end has listed the kernels.
     fn is_seen(&self) -> bool {
         self.kernels.iter().any(|kernel| kernel.params.is_some())

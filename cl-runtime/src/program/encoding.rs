@@ -3,11 +3,11 @@
 //! It is [`HEADER`], a 128-bit checksum of the key and the rest, and then the fields of [`Stored`]
 //! in order, or the number of a tuner's winner.
 //! Numbers take eight little-endian bytes, and a list starts with its length. It is
-//! written by hand so that users need not compile serde for five structs.
+//! written by hand so that users need not compile serde for a few structs.
 
 use cl_syntax::ImageKind;
 use cl_syntax::prototype::Passing;
-use cl_syntax::translate::{Hidden, Site};
+use cl_syntax::translate::{Condition, Hidden, Shortcut, Site};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::interface::{Interface, Parameter};
@@ -122,6 +122,7 @@ through! {
     bool as u64: |value| u64::from(*value), |read| Some(read != 0);
     String as Vec<u8>: |value| value.clone().into_bytes(), |read| String::from_utf8(read).ok();
     Number as String: |value| value.name().to_owned(), |read| Number::ELEMENTS.into_iter().find(|number| number.name() == read);
+    Condition as Vec<u64>: |value| value.to_words(), |read| Condition::from_words(&read);
     ImageKind as String: |value| value.name().to_owned(), |read| ImageKind::parse(&read);
 }
 
@@ -142,7 +143,8 @@ macro_rules! structs {
 structs! {
     Stored { name, flags, log, lowered, binary }
     Lowered { text, kernels, sites }
-    Interface { name, symbol, params, hidden, checked, refusal, paddable, private_bytes }
+    Interface { name, symbol, params, hidden, checked, refusal, paddable, private_bytes, shortcut }
+    Shortcut { symbol, hidden, condition }
     Parameter { name, spelled, passing, is_restrict, layout, samples }
     Layout { size, runs }
     Run { offset, count, number }

@@ -2,7 +2,7 @@
 
 use cl_syntax::program::{self, Program, SampleClass, Type};
 use cl_syntax::prototype::Passing;
-use cl_syntax::translate::{Entry, Hidden};
+use cl_syntax::translate::{Entry, Hidden, Shortcut};
 
 use super::layout::Layout;
 use crate::types::{CType, Number, Shape};
@@ -22,6 +22,7 @@ pub(crate) struct Interface {
     pub(crate) refusal: String,
     pub(crate) paddable: bool,
     pub(crate) private_bytes: u64,
+    pub(crate) shortcut: Option<Shortcut>,
 }
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -63,6 +64,7 @@ impl Interface {
             refusal: refusals.join("\n"),
             paddable: entry.paddable,
             private_bytes: entry.private_bytes,
+            shortcut: entry.shortcut,
         }
     }
 
