@@ -1,6 +1,7 @@
 //! Benchmarks, one to a subcommand. Each checks its output, then times it beside its peers.
 
 mod builds;
+mod checks;
 mod cuda;
 mod gaussian;
 mod host;
@@ -26,6 +27,8 @@ struct Args {
 enum Benchmark {
     /// Launches, ranges, transfers and short-lived buffers, beside the bare C calls
     Host,
+    /// Six kernels with and without bounds checks, and the cost of reporting faults
+    Checks(checks::Args),
     /// Starting a program: cold, from the driver's cache, and from the disk cache
     Builds,
     /// The Gaussian blur, beside a copy, and NPP or imageproc
@@ -46,6 +49,7 @@ fn main() -> anyhow::Result<()> {
     match args.benchmark {
         Benchmark::Host => host::run(&ctx),
         Benchmark::Builds => builds::run(&ctx),
+        Benchmark::Checks(args) => checks::run(&ctx, &args),
         Benchmark::Gaussian(args) => gaussian::run(&ctx, &args),
     }
 }
