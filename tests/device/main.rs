@@ -34,6 +34,7 @@ mod rectangles;
 mod requires;
 mod run_time;
 mod sampling;
+mod shortcuts;
 mod support;
 mod tuner;
 mod types;

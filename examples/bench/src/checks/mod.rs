@@ -59,7 +59,7 @@ pub(crate) fn run(ctx: &Context, args: &Args) -> Result<()> {
     let elements = 1 << args.power.unwrap_or(if is_cpu { 22 } else { 26 });
     let mut table = Table::new(
         &["Kernel", "Size"],
-        &["Unchecked, µs", "Checked, µs", "Ratio", "With every test"],
+        &["Unchecked, µs", "Checked, µs", "Ratio", "Ratio, unproven"],
     );
     let mut ratios = Vec::new();
     for make in cases::ALL {
