@@ -136,6 +136,11 @@ impl Lane {
         event.wait().inspect_err(|_| drop(self.finish()))
     }
 
+    /// Like [`wait`](Self::wait), for a `drop`. Says whether the command is known to have let go.
+    pub(crate) fn outwait(&self, event: &EventHandle) -> bool {
+        event.has_stopped() || self.wait(event).is_ok() || event.has_stopped()
+    }
+
     /// Puts the one queue behind all the work of the other.
     #[cold]
     fn change(&self, state: &mut State, to_timed: bool) -> Result<()> {

@@ -92,8 +92,7 @@ impl Abandoned {
 
 impl Drop for Cargo {
     fn drop(&mut self) {
-        let stopped = || self.event.has_stopped();
-        if !(stopped() || self.lane.wait(&self.event).is_ok() || stopped()) {
+        if !self.lane.outwait(&self.event) {
             std::mem::forget(self.contents.take());
         }
     }

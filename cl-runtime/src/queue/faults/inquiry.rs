@@ -1,6 +1,7 @@
 //! Reading records, to clear suspects or to find their fault.
 
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::record::Words;
@@ -144,6 +145,7 @@ struct Probe {
     launch: u64,
     /// From a `Box`. The driver writes it until the event has ended.
     words: NonNull<Words>,
+    has_ended: AtomicBool,
     event: Arc<EventHandle>,
     lane: Arc<Lane>,
 }
@@ -177,6 +179,7 @@ impl Probe {
             record: Arc::clone(record),
             launch,
             words,
+            has_ended: AtomicBool::new(false),
             event,
             lane: Arc::clone(&queue.lane),
         })
@@ -184,6 +187,7 @@ impl Probe {
 
     fn finish(&self) -> Result<()> {
         self.lane.wait(&self.event)?;
+        self.has_ended.store(true, Relaxed);
         // SAFETY: the read has ended.
         self.record
             .learn(unsafe { self.words.as_ref() }, self.launch);
@@ -193,7 +197,7 @@ impl Probe {
 
 impl Drop for Probe {
     fn drop(&mut self) {
-        if self.lane.wait(&self.event).is_ok() {
+        if *self.has_ended.get_mut() || self.lane.outwait(&self.event) {
             // SAFETY: the words come from a box, and the read has ended.
             drop(unsafe { Box::from_raw(self.words.as_ptr()) });
         }
