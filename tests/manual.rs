@@ -15,6 +15,7 @@ pages! {
     images: "../docs/images.md",
     interop: "../docs/interop.md",
     kernels: "../docs/kernels.md",
+    opengl: "../docs/opengl.md",
     programs: "../docs/programs.md",
     profiling: "../docs/profiling.md",
     runtime: "../docs/runtime.md",

@@ -176,6 +176,15 @@ pub enum Error {
         reason: String,
     },
 
+    /// OpenGL refused a call, or lacks what sharing its objects takes.
+    #[cfg(feature = "gl")]
+    #[error("OpenGL {reason}")]
+    #[non_exhaustive]
+    OpenGl {
+        /// What it refused or lacks.
+        reason: String,
+    },
+
     /// The driver refused a call for a reason that no other variant covers.
     #[error("the OpenCL driver failed in {call}: {name} ({code})")]
     #[non_exhaustive]

@@ -39,6 +39,8 @@ mod device;
 mod driver;
 mod error;
 mod fault;
+#[cfg(feature = "gl")]
+pub mod gl;
 mod image;
 mod interop;
 mod kernel;

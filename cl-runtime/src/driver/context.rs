@@ -15,7 +15,11 @@ handle! {
 
 impl ContextHandle {
     pub(crate) fn new(platform: PlatformId, devices: &[DeviceId]) -> Result<Self> {
-        let properties = [CL_CONTEXT_PLATFORM, platform.0 as isize, 0];
+        Self::with(&[CL_CONTEXT_PLATFORM, platform.0 as isize, 0], devices)
+    }
+
+    /// `properties` ends with a zero.
+    pub(super) fn with(properties: &[isize], devices: &[DeviceId]) -> Result<Self> {
         create!(clCreateContext(
             properties.as_ptr(),
             devices.len() as u32,

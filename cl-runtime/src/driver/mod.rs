@@ -79,6 +79,8 @@ mod context;
 mod device;
 mod event;
 mod foreign;
+#[cfg(feature = "gl")]
+mod gl;
 mod image;
 mod info;
 mod map;
@@ -90,6 +92,8 @@ mod rect;
 pub(crate) use context::ContextHandle;
 pub(crate) use device::{DeviceId, PlatformId};
 pub(crate) use event::EventHandle;
+#[cfg(feature = "gl")]
+pub(crate) use gl::GlProperties;
 pub(crate) use image::{Extent, Format, SamplerHandle};
 pub(crate) use map::Mapped;
 pub(crate) use memory::{MemHandle, SvmPointer};

@@ -86,6 +86,12 @@ impl<S: ImageShape, P: Pixel> Image<S, P> {
         Ok(Self::new(Area::whole(ctx.shared(), description, memory)))
     }
 
+    /// The same image again. The caller keeps the two from being used at once.
+    #[cfg(feature = "gl")]
+    pub(crate) fn alias(&self) -> Self {
+        Self::new(self.area.clone())
+    }
+
     fn description(size: S::Size) -> Description {
         Description {
             layout: S::LAYOUT,

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use cl_syntax::ImageKind;
 use opencl3::memory as cl;
 
-pub(super) mod sealed {
+pub(crate) mod sealed {
     use super::ImageKind;
 
     pub struct Layout {
