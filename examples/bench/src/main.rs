@@ -6,6 +6,7 @@ mod cuda;
 mod gaussian;
 mod host;
 mod npp;
+mod soak;
 mod table;
 mod timing;
 
@@ -33,6 +34,8 @@ enum Benchmark {
     Builds,
     /// The Gaussian blur, beside a copy, and NPP or imageproc
     Gaussian(gaussian::Args),
+    /// A million launches from eight threads on two queues, with the memory in use
+    Soak(soak::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -51,5 +54,6 @@ fn main() -> anyhow::Result<()> {
         Benchmark::Builds => builds::run(&ctx),
         Benchmark::Checks(args) => checks::run(&ctx, &args),
         Benchmark::Gaussian(args) => gaussian::run(&ctx, &args),
+        Benchmark::Soak(args) => soak::run(&ctx, &args),
     }
 }

@@ -26,3 +26,14 @@ fn gaussian_prints_its_table() {
         "{text}"
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn soak_prints_its_table() {
+    let output = Command::new(env!("CARGO_BIN_EXE_cl-bench"))
+        .args(["soak", "--launches", "1600"])
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && text.contains("1600"), "{text}");
+}

@@ -1,0 +1,349 @@
+//! Drivers that behave as none at hand does.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use cl_layer::{Call, alone, calls, handles, in_child, intercept};
+use cl_runtime::prelude::*;
+use cl_runtime::{BufferOptions, DiskCache, Error, Pinned, Platform, Program};
+use cl3::platform::CL_PLATFORM_VERSION;
+use opencl3::device as info;
+use opencl3::error_codes as codes;
+
+use crate::support::{Add, fail_next, fails};
+
+/// Builds and runs a kernel in a new context, and says how often it was loaded and how often compiled.
+fn loads_and_compiles(folder: &tempfile::TempDir) -> [u64; 2] {
+    let ctx = Context::new().unwrap();
+    ctx.set_disk_cache(DiskCache::at(folder.path()));
+    calls();
+    let (two, mut sum) = (
+        Buffer::from_slice(&ctx, &[2]).unwrap(),
+        Buffer::zeroed(&ctx, 1).unwrap(),
+    );
+    Add::new(&ctx)
+        .unwrap()
+        .launch(ctx.queue(), 1, &two, &mut sum)
+        .unwrap();
+    assert_eq!(ctx.queue().read(&sum).unwrap(), [2]);
+    let calls = calls();
+    ["clCreateProgramWithBinary", "clCreateProgramWithSource"]
+        .map(|name| calls.get(name).map_or(0, |&count| count))
+}
+
+#[test]
+fn a_cached_binary_is_not_used_after_a_driver_upgrade() {
+    alone(|| {
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(loads_and_compiles(&folder), [0, 1]);
+        assert_eq!(loads_and_compiles(&folder), [1, 0]);
+        for (function, property) in [
+            ("clGetDeviceInfo", info::CL_DRIVER_VERSION),
+            ("clGetDeviceInfo", info::CL_DEVICE_VERSION),
+            ("clGetPlatformInfo", CL_PLATFORM_VERSION),
+        ] {
+            intercept(move |call| call.answer(function, property, b"OpenCL 3.0 upgraded\0"));
+            assert_eq!(loads_and_compiles(&folder), [0, 1]);
+            assert_eq!(loads_and_compiles(&folder), [1, 0]);
+        }
+    });
+}
+
+#[test]
+fn a_cached_binary_that_the_driver_refuses_is_built_again_and_replaced() {
+    use std::os::unix::fs::MetadataExt;
+    alone(|| {
+        let folder = tempfile::tempdir().unwrap();
+        let files = || {
+            let entries = std::fs::read_dir(folder.path()).unwrap();
+            Vec::from_iter(entries.map(|entry| entry.unwrap().metadata().unwrap().ino()))
+        };
+        loads_and_compiles(&folder);
+        for (function, status) in [
+            ("clCreateProgramWithBinary", codes::CL_INVALID_BINARY),
+            ("clBuildProgram", codes::CL_BUILD_PROGRAM_FAILURE),
+        ] {
+            let before = files();
+            fail_next(function, status);
+            assert_eq!(loads_and_compiles(&folder), [1, 1]);
+            assert!(files().len() == 1 && files() != before);
+            assert_eq!(loads_and_compiles(&folder), [1, 0]);
+        }
+    });
+}
+
+/// A context with an object of every kind, and with work under way.
+fn busy() -> impl Send + 'static {
+    let ctx = Context::new().unwrap();
+    let (add, mut ones) = (
+        Add::new(&ctx).unwrap(),
+        Buffer::zeroed(&ctx, 1 << 16).unwrap(),
+    );
+    let pinned = Pinned::from_slice(&ctx, &vec![1; 1 << 16]).unwrap();
+    let upload = ctx.transfer_queue().upload(&mut ones, pinned).unwrap();
+    let mut sum = BufferOptions::new().svm().zeroed(&ctx, 1 << 16).unwrap();
+    add.launch(ctx.queue(), 1 << 16, &ones, &mut sum).unwrap();
+    // The first launch makes PoCL compile, on a thread that does not outlive the process's statics.
+    ctx.queue().finish().unwrap();
+    add.launch(ctx.queue(), 1 << 16, &ones, &mut sum).unwrap();
+    let sampler = Sampler::new(&ctx, Interpolation::Nearest, Addressing::ClampToEdge).unwrap();
+    (
+        ctx.queue().download(&sum).unwrap(),
+        upload,
+        sampler,
+        add,
+        sum,
+        ctx,
+    )
+}
+
+#[test]
+fn releases_that_all_fail_cause_no_panic() {
+    alone(|| {
+        let state = busy();
+        intercept(|call| {
+            call.name
+                .starts_with("clRelease")
+                .then(|| call.refuse(codes::CL_OUT_OF_RESOURCES))
+        });
+        calls();
+        drop(state);
+        let releases = calls()
+            .into_keys()
+            .filter(|name| name.starts_with("clRelease"));
+        assert_eq!(releases.count(), 7, "there are seven kinds of object");
+    });
+}
+
+#[test]
+fn a_context_in_a_thread_local_is_released_and_one_in_a_static_ends_quietly() {
+    static GLOBAL: Mutex<Option<Box<dyn Send>>> = Mutex::new(None);
+    thread_local!(static LOCAL: Box<dyn Send> = Box::new(busy()));
+    in_child(|| {
+        std::thread::spawn(|| LOCAL.with(|_| assert!(handles().len() > 7)))
+            .join()
+            .unwrap();
+        assert_eq!((handles(), cl_layer::complaints()), ([].into(), vec![]));
+        *GLOBAL.lock().unwrap() = Some(Box::new(busy()));
+        LOCAL.with(|_| ());
+    });
+}
+
+#[test]
+fn memory_that_runs_out_at_its_first_use_is_reported_by_whichever_call_meets_that() {
+    alone(|| {
+        let ctx = Context::new().unwrap();
+        let (queue, add) = (ctx.queue(), Add::new(&ctx).unwrap());
+        let ones = Buffer::from_slice(&ctx, &[1; 2]).unwrap();
+        type Use<'a> = &'a dyn Fn(&mut Buffer<u32>) -> cl_runtime::Result<()>;
+        let uses: [(_, Use<'_>); 6] = [
+            ("clEnqueueFillBuffer", &|new| queue.read(new).map(drop)),
+            ("clEnqueueNDRangeKernel", &|new| {
+                add.launch(queue, 2, &ones, new)
+            }),
+            ("clEnqueueWriteBuffer", &|new| queue.write(new, &[5, 6])),
+            ("clEnqueueCopyBuffer", &|new| queue.copy(&ones, new)),
+            ("clEnqueueMapBuffer", &|new| queue.map(new, |_| ())),
+            ("clFinish", &|_| queue.finish()),
+        ];
+        for (function, first_use) in uses {
+            let mut new = Buffer::zeroed(&ctx, 2).unwrap();
+            fail_next(function, codes::CL_MEM_OBJECT_ALLOCATION_FAILURE);
+            let error = fails(first_use(&mut new), &[function, "drop buffers"]);
+            assert!(matches!(error, Error::OutOfMemory { .. }));
+            assert_eq!(queue.read(&new).unwrap(), [0; 2]);
+        }
+    });
+}
+
+/// From now on every command fails with `status` while it runs, and calls no callback.
+fn fail_while_running(status: i32) {
+    static ASKED: AtomicBool = AtomicBool::new(false);
+    intercept(move |call| {
+        if call.name == "clWaitForEvents" {
+            // SAFETY: the arguments are the caller's own.
+            unsafe { call.forward() };
+            return Some(call.refuse(codes::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
+        }
+        // Once "running", so that a future has to be woken.
+        let first = call.name == "clGetEventInfo" && !ASKED.swap(true, Relaxed);
+        if call.name == "clGetEventInfo" {
+            // SAFETY: the event is the caller's own.
+            unsafe { Call::new("clWaitForEvents", &[1, (&raw const call[0]).addr()]).forward() };
+        }
+        let status = if first {
+            opencl3::event::CL_RUNNING
+        } else {
+            status
+        };
+        call.answer(
+            "clGetEventInfo",
+            opencl3::event::CL_EVENT_COMMAND_EXECUTION_STATUS,
+            &status.to_ne_bytes(),
+        )
+    });
+}
+
+#[test]
+fn work_that_fails_while_it_runs_gives_its_own_error_to_every_kind_of_wait() {
+    alone(|| {
+        let ctx = Context::new().unwrap();
+        let (queue, buffer) = (ctx.queue(), Buffer::<u32>::zeroed(&ctx, 2).unwrap());
+        let downloads = [(); 3].map(|()| queue.download(&buffer).unwrap());
+        let [awaited, waited, slept] = downloads;
+        fail_while_running(codes::CL_MEM_OBJECT_ALLOCATION_FAILURE);
+        for result in [
+            pollster::block_on(awaited),
+            waited.wait(),
+            slept.wait_sleeping(),
+            queue.read(&buffer),
+        ] {
+            assert!(matches!(
+                fails(result, &["a queued command"]),
+                Error::OutOfMemory { .. }
+            ));
+        }
+    });
+}
+
+#[test]
+fn a_future_needs_no_flush_of_the_users() {
+    alone(|| {
+        let ctx = Context::new().unwrap();
+        let buffer = Buffer::from_slice(&ctx, &[1u8]).unwrap();
+        // PoCL starts work by itself, so only the call shows it.
+        calls();
+        let (event, download) = (
+            ctx.queue().event().unwrap(),
+            ctx.queue().download(&buffer).unwrap(),
+        );
+        assert_eq!(calls()["clFlush"], 2);
+        event.wait().and(download.wait()).unwrap();
+    });
+}
+
+#[test]
+fn a_mapped_image_is_read_and_written_with_the_pitch_that_the_map_gave() {
+    const PITCH: [usize; 2] = [256, 1024];
+    /// Stands for memory of the driver's: a whole image of `PITCH`.
+    static WIDE: Mutex<[Uint4; 128]> = Mutex::new([Uint4::splat(0); 128]);
+    fn transfer(name: &'static str, call: &Call) -> usize {
+        let (origin, size) = ([0usize; 3], [3usize, 2, 2]);
+        let (origin, size) = (origin.as_ptr().addr(), size.as_ptr().addr());
+        let wide = WIDE.lock().unwrap().as_mut_ptr().addr();
+        let arguments = [
+            call[0], call[1], 1, origin, size, PITCH[0], PITCH[1], wide, 0, 0, 0,
+        ];
+        // SAFETY: the image has this size, and the memory has room for it.
+        assert_eq!(unsafe { Call::new(name, &arguments).forward() } as i32, 0);
+        wide
+    }
+    alone(|| {
+        // SAFETY: the pointers are the caller's places for the pitches.
+        intercept(|call| unsafe {
+            let marker = |first| {
+                Call::new(
+                    "clEnqueueMarkerWithWaitList",
+                    &[call[0], call[first], call[first + 1], call[first + 2]],
+                )
+                .forward()
+            };
+            match call.name {
+                "clEnqueueMapImage" => {
+                    (*(call[6] as *mut usize), *(call[7] as *mut usize)) = PITCH.into();
+                    marker(8);
+                    Some(transfer("clEnqueueReadImage", call))
+                }
+                "clEnqueueUnmapMemObject" => {
+                    transfer("clEnqueueWriteImage", call);
+                    Some(marker(3))
+                }
+                _ => None,
+            }
+        });
+        let ctx = Context::new().unwrap();
+        let pixels = |first| Vec::from_iter((first..first + 12).map(Uint4::splat));
+        let mut image = Image3d::<Uint4>::from_slice(&ctx, [3, 2, 2], &pixels(1)).unwrap();
+        let edited = ctx.queue().map_image_mut(&mut image, |rows| {
+            assert_eq!(rows[1].as_ptr().addr() - rows[0].as_ptr().addr(), PITCH[0]);
+            assert_eq!(rows.concat(), pixels(1));
+            for (row, new) in rows.iter_mut().zip(pixels(21).chunks(3)) {
+                row.copy_from_slice(new);
+            }
+        });
+        edited.unwrap();
+        assert_eq!(ctx.queue().read_image(&image).unwrap(), pixels(21));
+    });
+}
+
+#[test]
+fn a_plain_device_of_opencl_1_2_says_what_it_lacks() {
+    alone(|| {
+        intercept(|call| {
+            let answer = |property, value| call.answer("clGetDeviceInfo", property, value);
+            let is_newer = call.name == "clGetDeviceInfo"
+                && call[1] as u32 > info::CL_DEVICE_PRINTF_BUFFER_SIZE;
+            answer(info::CL_DEVICE_VERSION, b"OpenCL 1.2 plain\0")
+                .or_else(|| answer(info::CL_DEVICE_EXTENSIONS, b"\0"))
+                .or_else(|| answer(info::CL_DEVICE_IMAGE_SUPPORT, &[0; 4]))
+                .or_else(|| is_newer.then(|| call.refuse(codes::CL_INVALID_VALUE)))
+        });
+        let ctx = Context::new().unwrap();
+        let doubles = "kernel void halve(global double* x) { x[0] *= 0.5; }";
+        for error in [
+            fails(Image2d::<Float4>::zeroed(&ctx, [1, 1]), &["images"]),
+            fails(
+                BufferOptions::new().svm().zeroed::<u8>(&ctx, 1),
+                &["shared virtual memory"],
+            ),
+            fails(
+                Program::from_source(&ctx, doubles, &BuildOptions::new()),
+                &["cl_khr_fp64"],
+            ),
+        ] {
+            assert!(matches!(error, Error::Unsupported { .. }), "{error}");
+        }
+    });
+}
+
+#[test]
+fn a_pixel_type_that_the_device_lacks_is_refused_with_those_that_it_has() {
+    alone(|| {
+        let ctx = Context::new().unwrap();
+        intercept(|call| {
+            let format = [opencl3::memory::CL_RG, opencl3::memory::CL_FLOAT];
+            // SAFETY: each is null, or has room for one.
+            (call.name == "clGetSupportedImageFormats").then(|| unsafe {
+                if call[4] == 0 {
+                    *(call[5] as *mut u32) = 1;
+                } else {
+                    *(call[4] as *mut [u32; 2]) = format;
+                }
+                0
+            })
+        });
+        let error = fails(Image2d::<Uint4>::zeroed(&ctx, [1, 1]), &["Image2d<Uint4>"]);
+        assert!(error.to_string().ends_with("it has are Float2"), "{error}");
+    });
+}
+
+#[test]
+fn a_broken_platform_does_not_hide_the_others() {
+    const BROKEN: usize = 8;
+    alone(|| {
+        let (device, devices) = (Device::best().unwrap(), Device::all().unwrap());
+        let platform = device.raw_platform().addr();
+        // SAFETY: each is null, or has room for the two.
+        intercept(move |call| unsafe {
+            match call.name {
+                "clGetPlatformIDs" if call[1] == 0 => *(call[2] as *mut u32) = 2,
+                "clGetPlatformIDs" => *(call[1] as *mut [usize; 2]) = [BROKEN, platform],
+                _ if call[0] == BROKEN => return Some(call.refuse(codes::CL_OUT_OF_HOST_MEMORY)),
+                _ => return None,
+            }
+            Some(0)
+        });
+        assert_eq!(Platform::all().unwrap().len(), 1);
+        assert!(devices.contains(Context::new().unwrap().device()));
+    });
+}

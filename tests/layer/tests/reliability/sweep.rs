@@ -1,0 +1,94 @@
+//! Failing each call of a workload in turn.
+
+use cl_layer::Failure;
+use cl_runtime::{Error, Result};
+use opencl3::error_codes::CL_OUT_OF_RESOURCES;
+
+/// Runs `work` on a fresh state once for each call that it makes, with that call failing.
+///
+/// It must give the driver's error, unless the call is a release or among the `absorbed`; then it
+/// may also succeed, with its own assertions holding. Either way it must work when it is run
+/// again on the same state, and dropping that must leave no handle.
+///
+/// Then it does all that with the device lost from that call on, where the error must be returned
+/// with no panic or hang. Memory that a command may still have is then kept on purpose.
+pub(crate) fn sweep<S>(
+    absorbed: &[&str],
+    prepare: impl Fn() -> S,
+    work: impl Fn(&S) -> Result<()>,
+) {
+    // It stays, because drivers shut down with their last context, and are slow to start again.
+    let first = prepare();
+    work(&first).unwrap();
+    let state = prepare();
+    cl_layer::calls();
+    work(&state).unwrap();
+    drop(state);
+    let mut calls = cl_layer::calls();
+    calls.retain(|&name, _| !matches!(name, "event" | "clSVMFree"));
+    let held = cl_layer::handles();
+
+    let (mut failures, mut unused) = (0, absorbed.to_vec());
+    for &name in calls.keys() {
+        for after in 0.. {
+            let failure = Failure {
+                name,
+                after,
+                status: CL_OUT_OF_RESOURCES,
+                for_good: false,
+            };
+            let Some(was_absorbed) = run(failure, prepare(), &work) else {
+                break;
+            };
+            let may_pass = name.starts_with("clRelease") || absorbed.contains(&name);
+            assert!(may_pass || !was_absorbed, "the failure was not reported");
+            cl_layer::assert_handles(&held);
+            unused.retain(|&other| !was_absorbed || other != name);
+            failures += 1;
+        }
+    }
+    // How often a status is asked for depends on how fast the device is.
+    unused.retain(|&name| name != "clGetEventInfo");
+    assert_eq!(unused, [""; 0], "these are never absorbed");
+    println!("failed {failures} calls of {} functions", calls.len());
+    drop(first);
+    cl_layer::assert_handles(&[].into());
+
+    let _first = prepare();
+    for (name, count) in calls {
+        for after in [0, count / 2, count - 1] {
+            let failure = Failure {
+                name,
+                after,
+                status: CL_OUT_OF_RESOURCES,
+                for_good: true,
+            };
+            run(failure, prepare(), &work);
+        }
+    }
+}
+
+/// Whether `work` succeeded. `None` if it never made the call.
+fn run<S>(failure: Failure, state: S, work: impl Fn(&S) -> Result<()>) -> Option<bool> {
+    println!("{failure:?}");
+    cl_layer::fail(failure);
+    let outcome = work(&state);
+    if let Err(error) = &outcome {
+        let is_the_drivers = match error {
+            Error::Driver { code, .. } => *code == failure.status,
+            other => matches!(other, Error::OutOfMemory { .. }) && failure.name == "clSVMAlloc",
+        };
+        assert!(
+            is_the_drivers || failure.for_good,
+            "the cause is lost: {error}"
+        );
+        if !failure.for_good {
+            assert!(cl_layer::stop_failing());
+            work(&state).expect("it has not recovered");
+        }
+    }
+    drop(state);
+    let has_failed = cl_layer::stop_failing() || outcome.is_err();
+    assert_eq!(cl_layer::complaints(), [""; 0]);
+    has_failed.then_some(outcome.is_ok())
+}
