@@ -25,14 +25,45 @@ install_pocl() {
     install_packages "$1" "ocl-icd-libopencl1 pocl-opencl-icd" "ocl-icd pocl" "ocl-icd pocl" "libOpenCL1 pocl"
 }
 
-# ensure_opencl [PROBE...]: PROBE is a built program that fails when there is no device.
+# ensure_opencl PROBE...: PROBE is a built program that fails when there is no device.
 ensure_opencl() {
-    if [ $# = 0 ]; then
-        cargo build --locked -p cl-tour --bin 01_devices || return
-        set -- cargo run --quiet -p cl-tour --bin 01_devices
-    fi
     if ! CL_DEVICE='' "$@" >/dev/null 2>&1; then
         install_pocl "There is no OpenCL device, so PoCL will run the kernels on the CPU" || return
         CL_DEVICE='' "$@" >/dev/null
+    fi
+}
+
+# find_library NAME: prints the path of a system library, or fails.
+find_library() {
+    local path
+    for path in /usr{,/local}/{lib,lib64,lib/"$(uname -m)"-linux-gnu}{,/oclgrind}/"$1"; do
+        if [ -e "$path" ]; then
+            echo "$path"
+            return
+        fi
+    done
+    return 1
+}
+
+has_libraries() {
+    local name
+    for name; do
+        find_library "$name" >/dev/null || return
+    done
+}
+
+# What the tests need on Linux, whichever driver most of them run on.
+ensure_test_packages() {
+    if ! grep -qs pocl /etc/OpenCL/vendors/*.icd || ! has_libraries libOpenCL.so.1; then
+        install_pocl "The tests need PoCL, an OpenCL driver for the CPU"
+    fi
+    if ! has_libraries libEGL.so.1 libEGL_mesa.so.0; then
+        install_packages "The OpenGL tests need Mesa's EGL" "libegl1 libegl-mesa0 libgl1-mesa-dri" \
+            "libglvnd-egl mesa-libEGL mesa-dri-drivers" "libglvnd mesa" "Mesa-libEGL1 Mesa-dri"
+    fi
+    if [ -z "${OCLGRIND_LIBRARY-}" ] && ! has_libraries liboclgrind-rt.so; then
+        # Not every system packages it. The other tests still run, and then its own fail.
+        install_packages "Some tests need Oclgrind, a simulated device" oclgrind oclgrind oclgrind oclgrind ||
+            echo "Oclgrind could not be installed. Build it, and set OCLGRIND_LIBRARY." >&2
     fi
 }
