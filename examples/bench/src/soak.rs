@@ -22,9 +22,13 @@ pub(crate) struct Args {
     launches: usize,
 }
 
+/// The index depends on a bit that is never set, so that every launch needs a record for its faults.
 #[cl_kernel]
 fn add(from: &[u32], to: &mut [u32]) {
-    cl! { to[get_global_id(0)] += from[get_global_id(0)]; }
+    cl! {
+        size_t i = get_global_id(0) + (from[0] & 0x80000000u);
+        to[i] += from[i];
+    }
 }
 
 pub(crate) fn run(ctx: &Context, args: &Args) -> Result<()> {

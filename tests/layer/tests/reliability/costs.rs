@@ -8,8 +8,9 @@ use cl_runtime::prelude::*;
 
 use crate::support::Add;
 
-#[cl_kernel(unsafe(unchecked), requires(range.end(0) <= from.len().min(to.len())))]
-fn add_unchecked(from: &[u32], to: &mut [u32]) {
+/// A test on the host replaces its checks.
+#[cl_kernel]
+fn add_proven(from: &[u32], to: &mut [u32]) {
     cl! { to[get_global_id(0)] += from[get_global_id(0)]; }
 }
 
@@ -17,12 +18,12 @@ fn add_unchecked(from: &[u32], to: &mut [u32]) {
 fn a_launch_on_the_only_busy_queue_makes_no_event_and_allocates_nothing() {
     alone(|| {
         let ctx = Context::new().unwrap();
-        let (checked, unchecked) = (Add::new(&ctx).unwrap(), AddUnchecked::new(&ctx).unwrap());
+        let (checked, proven) = (Add::new(&ctx).unwrap(), AddProven::new(&ctx).unwrap());
         let ones = Buffer::from_slice(&ctx, &[1; 8]).unwrap();
         let mut sum = Buffer::zeroed(&ctx, 8).unwrap();
         let mut launch_both = || {
             checked.launch(ctx.queue(), 8, &ones, &mut sum).unwrap();
-            unchecked.launch(ctx.queue(), 8, &ones, &mut sum).unwrap();
+            proven.launch(ctx.queue(), 8, &ones, &mut sum).unwrap();
         };
         launch_both();
         calls();

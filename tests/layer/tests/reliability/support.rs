@@ -6,10 +6,14 @@ use cl_layer::Failure;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
 
-/// Faults if the range is longer than either slice.
+/// Faults if the range is longer than either slice. Its index depends on a bit of the data that no
+/// test sets, so that every launch keeps its checks and needs a record for its faults.
 #[cl_kernel]
 pub(crate) fn add(from: &[u32], to: &mut [u32]) {
-    cl! { to[get_global_id(0)] += from[get_global_id(0)]; }
+    cl! {
+        size_t i = get_global_id(0) + (from[0] & 0x80000000u);
+        to[i] += from[i];
+    }
 }
 
 /// Asserts an error whose message has all of `parts`, and returns it.
