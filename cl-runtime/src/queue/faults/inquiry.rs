@@ -86,7 +86,8 @@ impl Queue {
         Ok(Inquiry { suspects, probes })
     }
 
-    /// Never waits, and never fails: what it cannot read stays a suspect.
+    /// Never waits, and never fails: what it cannot read stays a suspect. It runs none of the user's
+    /// code either, whose panic would free the host memory of the command that was just enqueued.
     pub(in crate::queue) fn sweep(&self, suspect_count: usize) {
         if suspect_count < SWEEP_AFTER {
             return;
@@ -115,7 +116,7 @@ impl Queue {
                 sweep.probes.extend(Probe::start(self, record).ok());
             }
         }
-        drop(self.flush());
+        drop(self.lane.flush());
     }
 }
 

@@ -9,6 +9,7 @@ mod opengl;
 mod support;
 mod sweep;
 mod the_layer;
+mod unwinding;
 
 #[global_allocator]
 static HEAP: cl_layer::Heap = cl_layer::Heap;
