@@ -101,9 +101,18 @@ pub(crate) use program::{KernelHandle, ProgramHandle};
 pub(crate) use queue::{Command, Enqueued, QueueHandle};
 pub(crate) use rect::Strided;
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use opencl3::error_codes as codes;
 
 use crate::error::{Error, Result};
+
+static SHORTAGES: AtomicUsize = AtomicUsize::new(0);
+
+/// How often a driver has run out of memory in this process.
+pub(crate) fn shortages() -> usize {
+    SHORTAGES.load(Relaxed)
+}
 
 fn library() -> Result<&'static cl3::OpenClRuntime> {
     cl3::load_library()
@@ -132,6 +141,7 @@ fn failure(call: &'static str, code: i32) -> Error {
     let name = codes::error_text(code);
     match code {
         codes::CL_MEM_OBJECT_ALLOCATION_FAILURE | codes::CL_OUT_OF_HOST_MEMORY => {
+            SHORTAGES.fetch_add(1, Relaxed);
             Error::OutOfMemory {
                 reason: format!("{call} returned {name}"),
             }

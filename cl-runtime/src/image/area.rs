@@ -51,6 +51,7 @@ impl Area {
         if let Some(pixels) = pixels {
             Error::unless_equal("write", pixels.len() / encoding.size, count)?;
         }
+        context.pool.release_after_shortage();
         // SAFETY: the pixels were counted just now.
         let handle = context.making_room(|| unsafe {
             MemHandle::image(

@@ -87,8 +87,10 @@ impl Mapping {
         let buffer =
             context.making_room(|| MemHandle::uninitialised(&context.handle, flags, size))?;
         let mut mapped = Mapped::NOWHERE;
-        let event = lane.enqueue_bare(&[], |command| {
-            command.map((&buffer, 0), size, true, &mut mapped)
+        let event = context.making_room(|| {
+            lane.enqueue_bare(&[], |command| {
+                command.map((&buffer, 0), size, true, &mut mapped)
+            })
         })?;
         let mapping = Self {
             start: mapped.start,

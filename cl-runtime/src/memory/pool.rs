@@ -3,8 +3,10 @@
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::device::Device;
+use crate::driver::shortages;
 use crate::queue::Memory;
 use crate::sync::lock;
 
@@ -17,6 +19,7 @@ pub(crate) struct Pool {
     /// With their sizes, the oldest first.
     kept: Mutex<VecDeque<(usize, Memory)>>,
     max_bytes: usize,
+    known_shortages: AtomicUsize,
 }
 
 impl Pool {
@@ -29,6 +32,7 @@ impl Pool {
         Self {
             kept: Mutex::default(),
             max_bytes: max_bytes as usize,
+            known_shortages: AtomicUsize::new(shortages()),
         }
     }
 
@@ -58,6 +62,15 @@ impl Pool {
         }
         // A release can wait for the device, so it comes after the lock.
         drop(kept);
+    }
+
+    /// Comes before each allocation. A driver may report a shortage only to a wait, which cannot be
+    /// tried again, and the buffers that the user then drops to make room end up here.
+    pub(crate) fn release_after_shortage(&self) {
+        let now = shortages();
+        if self.known_shortages.swap(now, Relaxed) != now {
+            self.release();
+        }
     }
 
     /// Gives everything back to the driver, and says how many bytes that was.

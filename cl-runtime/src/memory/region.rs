@@ -70,6 +70,7 @@ impl Region {
         for device in &context.devices {
             device.check_allocation("a buffer", size)?;
         }
+        context.pool.release_after_shortage();
         let (memory, svm) = (size > 0)
             .then(|| context.making_room(create))
             .transpose()?

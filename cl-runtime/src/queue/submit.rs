@@ -109,10 +109,10 @@ impl Queue {
     fn fault_record(&self, accesses: &[Access<'_>]) -> Result<Arc<Record>> {
         let open = |slot: &mut Option<Arc<Record>>| match slot {
             Some(record) if record.is_open() => Ok(Arc::clone(record)),
-            _ => Ok(Arc::clone(slot.insert(Record::new(
-                &self.shared.records,
-                &self.shared.handle,
-            )?))),
+            _ => {
+                let create = || Record::new(&self.shared.records, &self.shared.handle);
+                Ok(Arc::clone(slot.insert(self.shared.making_room(create)?)))
+            }
         };
         match accesses.iter().find(|access| access.mode != Mode::Read) {
             Some(output) => open(&mut lock(&output.memory.history).fault_record),

@@ -6,6 +6,7 @@ mod costs;
 mod drivers;
 mod failures;
 mod opengl;
+mod pool;
 mod support;
 mod sweep;
 mod the_layer;
