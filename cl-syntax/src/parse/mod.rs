@@ -154,13 +154,20 @@ impl Parser<'_, '_> {
 
     fn next(&mut self) -> Token {
         let token = self.peek();
-        self.at += !token.is(Kind::End) as usize;
+        self.advance_if(!token.is(Kind::End));
         token
     }
 
     fn eat(&mut self, kind: Kind) -> bool {
-        let found = self.is(kind);
-        self.at += found as usize;
+        self.advance_if(self.is(kind))
+    }
+
+    /// Not `self.at += found as usize`: rustc 1.95 miscompiles that when the caller branches on
+    /// `found` (rust-lang/rust#158206).
+    fn advance_if(&mut self, found: bool) -> bool {
+        if found {
+            self.at += 1;
+        }
         found
     }
 
@@ -170,9 +177,7 @@ impl Parser<'_, '_> {
     }
 
     fn eat_keyword(&mut self, keyword: Keyword) -> bool {
-        let found = matches!(self.keyword_at(0), Some(it) if it == keyword);
-        self.at += found as usize;
-        found
+        self.advance_if(matches!(self.keyword_at(0), Some(it) if it == keyword))
     }
 
     /// Whether the token is a word and no keyword.

@@ -174,7 +174,9 @@ impl Evaluator<'_> {
 
     fn eat(&mut self, kind: Kind) -> bool {
         let found = self.terms[self.at].0.is(kind);
-        self.at += usize::from(found);
+        if found {
+            self.at += 1;
+        }
         found
     }
 
