@@ -48,7 +48,9 @@ impl Mapping<'_> {
         self.queue.submit(work, &mut [self.access], |command| {
             // SAFETY: this runs once, as the mapping goes, and what borrows the memory borrows it.
             unsafe { command.unmap(&self.access.memory.handle, self.mapped.start) }
-        })
+        })?;
+        // Otherwise the memory can stay mapped for as long as this queue is idle.
+        self.queue.lane.flush()
     }
 }
 
