@@ -84,6 +84,10 @@ impl DeviceInfo {
         })
     }
 
+    pub(crate) fn is_oclgrind(&self) -> bool {
+        self.platform_name == "Oclgrind"
+    }
+
     /// What the device's compiler knows before it reads a program.
     pub(crate) fn front_end_device(&self) -> cl_syntax::Device {
         let mut device = cl_syntax::Device::default();

@@ -24,7 +24,11 @@ impl Staging {
 }
 
 pub(super) fn pays(device: &crate::Device, bytes: &[u8]) -> bool {
-    bytes.len() >= 2 * CHUNK_BYTES && !device.shares_host_memory() && !super::pinned::holds(bytes)
+    // Oclgrind crashes if two threads call it.
+    bytes.len() >= 2 * CHUNK_BYTES
+        && !device.shares_host_memory()
+        && !device.info().is_oclgrind()
+        && !super::pinned::holds(bytes)
 }
 
 /// Calls `send` with each piece of `bytes` and its offset. `send` blocks until the piece has gone.

@@ -53,7 +53,7 @@ impl Built {
             }) => Some(format!("the driver refuses the flags `{flags}`\n")),
             Err(error) => return Err(error),
         };
-        let log = with_user_lines(&handle.log(id)?, &lowered.text);
+        let log = with_user_lines(device, &handle.log(id)?, &lowered.text);
         match refusal {
             None => Ok(Self::new(&source.name, device, lowered, log, handle)),
             Some(refusal) => Err(Error::build(&source.name, device.name(), refusal + &log)),
@@ -147,7 +147,7 @@ impl Built {
             Err(Error::Driver {
                 code: CL_INVALID_KERNEL_NAME,
                 ..
-            }) if !self.is_seen() => Err(missing()),
+            }) if !self.kernel_names()?.iter().any(|known| known == name) => Err(missing()),
             handle => Ok((handle?, interface)),
         }
     }

@@ -1,18 +1,27 @@
 //! Makes a driver's messages name the user's files and lines.
 
-/// What NVIDIA's compiler calls the source. It counts its lines as they are, whatever `#line` says.
-const UNMAPPED: &str = "<kernel>:";
+use crate::device::Device;
 
-/// `log`, with each such place replaced by the one that the `#line` directives of `text` give it.
-pub(super) fn with_user_lines(log: &str, text: &str) -> String {
-    let mut parts = log.split(UNMAPPED);
+/// `log`, with its places as the `#line` directives of `text` give them.
+pub(super) fn with_user_lines(device: &Device, log: &str, text: &str) -> String {
+    // What Oclgrind and NVIDIA call the source. They count its lines as they are.
+    let unmapped = if device.info().is_oclgrind() {
+        "input.cl:"
+    } else {
+        "<kernel>:"
+    };
+    replace_places(unmapped, log, text)
+}
+
+fn replace_places(unmapped: &str, log: &str, text: &str) -> String {
+    let mut parts = log.split(unmapped);
     let mut mapped = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
         let line = part[..part.len() - rest.len()].parse().ok();
         mapped += &match line.and_then(|line| place(text, line)) {
             Some((file, line)) => format!("{file}:{line}{rest}"),
-            None => format!("{UNMAPPED}{part}"),
+            None => format!("{unmapped}{part}"),
         };
     }
     mapped
@@ -39,6 +48,6 @@ mod tests {
         let log =
             "<kernel>:4:15: error: one\n<kernel>:6:1: note\n<kernel>:1:1: early\nk.cl:3:1: mapped";
         let expected = "src/my lib.rs:41:15: error: one\nsrc/my lib.rs:7:1: note\n<kernel>:1:1: early\nk.cl:3:1: mapped";
-        assert_eq!(super::with_user_lines(log, text), expected);
+        assert_eq!(super::replace_places("<kernel>:", log, text), expected);
     }
 }
