@@ -86,7 +86,13 @@ pub(crate) fn handle(call: &mut Call) -> usize {
     // SAFETY: the arguments are the caller's own, or what a test has made of them.
     let result = (fake.and_then(|fake| fake(call))).unwrap_or_else(|| unsafe { call.forward() });
     if asked.succeeded(result) {
-        ledger::with(|ledger| ledger.after(&asked, result));
+        ledger::with(|ledger| {
+            ledger.after(&asked, result);
+            // Another thread may have lost the device while this call was on its way.
+            if ledger.has_failed && ledger.failure.is_some_and(|failure| failure.for_good) {
+                ledger.stop_all_work();
+            }
+        });
     }
     result
 }

@@ -5,72 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cl_layer::{Call, alone, calls, handles, in_child, intercept};
 use cl_runtime::prelude::*;
-use cl_runtime::{BufferOptions, DiskCache, Error, Pinned, Platform, Program};
-use cl3::platform::CL_PLATFORM_VERSION;
+use cl_runtime::{BufferOptions, Error, Pinned, Platform, Program, Sources};
 use opencl3::device as info;
 use opencl3::error_codes as codes;
 
 use crate::support::{Add, fail_next, fails};
-
-/// Builds and runs a kernel in a new context, and says how often it was loaded and how often compiled.
-fn loads_and_compiles(folder: &tempfile::TempDir) -> [u64; 2] {
-    let ctx = Context::new().unwrap();
-    ctx.set_disk_cache(DiskCache::at(folder.path()));
-    calls();
-    let (two, mut sum) = (
-        Buffer::from_slice(&ctx, &[2]).unwrap(),
-        Buffer::zeroed(&ctx, 1).unwrap(),
-    );
-    Add::new(&ctx)
-        .unwrap()
-        .launch(ctx.queue(), 1, &two, &mut sum)
-        .unwrap();
-    assert_eq!(ctx.queue().read(&sum).unwrap(), [2]);
-    let calls = calls();
-    ["clCreateProgramWithBinary", "clCreateProgramWithSource"]
-        .map(|name| calls.get(name).map_or(0, |&count| count))
-}
-
-#[test]
-fn a_cached_binary_is_not_used_after_a_driver_upgrade() {
-    alone(|| {
-        let folder = tempfile::tempdir().unwrap();
-        assert_eq!(loads_and_compiles(&folder), [0, 1]);
-        assert_eq!(loads_and_compiles(&folder), [1, 0]);
-        for (function, property) in [
-            ("clGetDeviceInfo", info::CL_DRIVER_VERSION),
-            ("clGetDeviceInfo", info::CL_DEVICE_VERSION),
-            ("clGetPlatformInfo", CL_PLATFORM_VERSION),
-        ] {
-            intercept(move |call| call.answer(function, property, b"OpenCL 3.0 upgraded\0"));
-            assert_eq!(loads_and_compiles(&folder), [0, 1]);
-            assert_eq!(loads_and_compiles(&folder), [1, 0]);
-        }
-    });
-}
-
-#[test]
-fn a_cached_binary_that_the_driver_refuses_is_built_again_and_replaced() {
-    use std::os::unix::fs::MetadataExt;
-    alone(|| {
-        let folder = tempfile::tempdir().unwrap();
-        let files = || {
-            let entries = std::fs::read_dir(folder.path()).unwrap();
-            Vec::from_iter(entries.map(|entry| entry.unwrap().metadata().unwrap().ino()))
-        };
-        loads_and_compiles(&folder);
-        for (function, status) in [
-            ("clCreateProgramWithBinary", codes::CL_INVALID_BINARY),
-            ("clBuildProgram", codes::CL_BUILD_PROGRAM_FAILURE),
-        ] {
-            let before = files();
-            fail_next(function, status);
-            assert_eq!(loads_and_compiles(&folder), [1, 1]);
-            assert!(files().len() == 1 && files() != before);
-            assert_eq!(loads_and_compiles(&folder), [1, 0]);
-        }
-    });
-}
 
 /// A context with an object of every kind, and with work under way.
 fn busy() -> impl Send + 'static {
@@ -345,5 +284,47 @@ fn a_broken_platform_does_not_hide_the_others() {
         });
         assert_eq!(Platform::all().unwrap().len(), 1);
         assert!(devices.contains(Context::new().unwrap().device()));
+    });
+}
+
+#[test]
+fn a_kernel_may_allow_smaller_groups_than_its_device() {
+    alone(|| {
+        let limit = opencl3::kernel::CL_KERNEL_WORK_GROUP_SIZE;
+        intercept(move |call| {
+            if call.name == "clEnqueueNDRangeKernel" {
+                // SAFETY: the runtime always gives a local size.
+                assert!(unsafe { call.read::<usize>(5, 1) }[0] <= 3);
+            }
+            call.answer("clGetKernelWorkGroupInfo", limit, &3usize.to_ne_bytes())
+        });
+        let ctx = Context::new().unwrap();
+        let (add, ones) = (
+            Add::new(&ctx).unwrap(),
+            Buffer::from_slice(&ctx, &[1; 256]).unwrap(),
+        );
+        let mut sum = Buffer::zeroed(&ctx, 256).unwrap();
+        let too_wide = add.launch(ctx.queue(), NdRange::new(256).local(4), &ones, &mut sum);
+        fails(
+            too_wide,
+            &["groups of 4 work-items", "this kernel allows 3"],
+        );
+        add.launch(ctx.queue(), 256, &ones, &mut sum).unwrap();
+        assert_eq!(ctx.queue().read(&sum).unwrap(), [1; 256]);
+    });
+}
+
+#[test]
+fn a_kernel_that_the_driver_lists_and_cannot_make_is_not_called_missing() {
+    alone(|| {
+        let (ctx, source) = (
+            Context::new().unwrap(),
+            Sources::new().text("a.cl", "kernel void nothing() {}"),
+        );
+        // SAFETY: nothing is launched.
+        let program = unsafe { Program::verbatim(&ctx, &source, &BuildOptions::new()).unwrap() };
+        fails(program.kernel("other"), &["has no kernel `other`"]);
+        fail_next("clCreateKernel", codes::CL_INVALID_KERNEL_NAME);
+        fails(program.kernel("nothing"), &["failed in clCreateKernel"]);
     });
 }

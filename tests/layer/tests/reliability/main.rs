@@ -2,6 +2,7 @@
 
 #![cfg(all(target_os = "linux", target_pointer_width = "64"))]
 
+mod caching;
 mod costs;
 mod drivers;
 mod failures;
