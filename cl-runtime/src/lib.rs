@@ -33,6 +33,12 @@
 //!     Ok(())
 //! }
 //! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `half` (default) | `f16` and its vectors |
+//! | `image` | conversions between [`Image2d`] and the `image` crate's pictures |
+//! | `gl` | OpenGL's buffers and textures as kernel arguments |
 
 mod context;
 mod device;

@@ -1,4 +1,6 @@
 //! The OpenCL C front end: text in, text and diagnostics out.
+//!
+//! This is a part of `cl-runtime`, which pins its version. Its interface is not stable.
 #![forbid(unsafe_code)]
 
 mod analysis;
