@@ -3,7 +3,7 @@
 mod builds;
 mod checks;
 mod cuda;
-mod gaussian;
+mod filters;
 mod host;
 mod npp;
 mod soak;
@@ -32,10 +32,10 @@ enum Benchmark {
     Checks(checks::Args),
     /// Starting a program: cold, from the driver's cache, and from the disk cache
     Builds,
-    /// The Gaussian blur, beside a copy, and NPP or imageproc
-    Gaussian(gaussian::Args),
     /// A million launches from eight threads on two queues, with the memory in use
     Soak(soak::Args),
+    /// The image filters, beside a copy, OpenCV, and NPP or imageproc
+    Filters(filters::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -53,7 +53,7 @@ fn main() -> anyhow::Result<()> {
         Benchmark::Host => host::run(&ctx),
         Benchmark::Builds => builds::run(&ctx),
         Benchmark::Checks(args) => checks::run(&ctx, &args),
-        Benchmark::Gaussian(args) => gaussian::run(&ctx, &args),
         Benchmark::Soak(args) => soak::run(&ctx, &args),
+        Benchmark::Filters(args) => filters::run(&ctx, &args),
     }
 }

@@ -10,18 +10,20 @@ use crate::cuda::{self, Attribute, Cuda, Memory, call};
 
 pub(crate) struct Npp {
     filters: Library,
+    morphology: Library,
     cuda: Cuda,
     stream: StreamContext,
 }
 
-/// An image on the device, with rows padded as `cudaMallocPitch` pads them.
+/// An image on the device, with rows padded as `cudaMallocPitch` pads them. It has spare
+/// rows above and below, because the median reads beyond the border.
 pub(crate) struct Frame<'a> {
     memory: Memory<'a>,
     size: Pair,
     pitch: c_int,
 }
 
-/// The weights of one axis, on the device.
+/// The weights of one axis or of a square, on the device.
 pub(crate) struct Taps<'a>(Memory<'a>);
 
 /// `NppiSize` and `NppiPoint`.
@@ -48,15 +50,19 @@ struct StreamContext {
 const BORDER_REPLICATE: c_int = 2;
 const MASK_5_X_5: c_int = 201;
 const PITCH_ALIGNMENT: usize = 512;
+const SPARE_ROWS: usize = 128;
 
 /// Calls a `...Border` filter, whose own arguments stand between the images and the border.
 macro_rules! filter {
-    ($npp:expr, $name:ident($src:expr, $dst:expr, $($value:expr => $type:ty),*)) => {{
+    ($npp:expr, $name:ident($src:expr, $dst:expr, $($value:expr => $type:ty),*)) => {
+        filter!($npp, filters, $name($src, $dst, $($value => $type),*))
+    };
+    ($npp:expr, $library:ident, $name:ident($src:expr, $dst:expr, $($value:expr => $type:ty),*)) => {{
         ensure!($src.size == $dst.size, "the frames differ in size");
-        call!($npp.filters, $name(
-            $src.memory.address() => *mut c_void, $src.pitch => c_int,
+        call!($npp.$library, $name(
+            $src.start() => *mut c_void, $src.pitch => c_int,
             $src.size => Pair, Pair(0, 0) => Pair,
-            $dst.memory.address() => *mut c_void, $dst.pitch => c_int, $dst.size => Pair,
+            $dst.start() => *mut c_void, $dst.pitch => c_int, $dst.size => Pair,
             $($value => $type,)*
             BORDER_REPLICATE => c_int, $npp.stream => StreamContext,
         ));
@@ -80,6 +86,7 @@ impl Npp {
         };
         Ok(Self {
             filters: cuda::load("nppif")?,
+            morphology: cuda::load("nppim")?,
             cuda,
             stream,
         })
@@ -88,8 +95,12 @@ impl Npp {
     pub(crate) fn upload(&self, image: &RgbaImage) -> Result<Frame<'_>> {
         let row = image.width() as usize * 4;
         let pitch = row.next_multiple_of(PITCH_ALIGNMENT);
-        let mut padded = vec![0; pitch * image.height() as usize];
-        for (to, from) in padded.chunks_exact_mut(pitch).zip(image.chunks_exact(row)) {
+        let mut padded = vec![0; pitch * (image.height() as usize + 2 * SPARE_ROWS)];
+        for (to, from) in padded
+            .chunks_exact_mut(pitch)
+            .skip(SPARE_ROWS)
+            .zip(image.chunks_exact(row))
+        {
             to[..row].copy_from_slice(from);
         }
         let size = Pair(image.width().try_into()?, image.height().try_into()?);
@@ -146,14 +157,112 @@ impl Npp {
         }
         Ok(())
     }
+
+    pub(crate) fn box_blur(&self, side: usize, src: &Frame, dst: &mut Frame) -> Result<()> {
+        let (size, centre) = square(side);
+        // SAFETY: as for `gauss_5x5`.
+        unsafe {
+            filter!(self, nppiFilterBoxBorder_8u_C4R_Ctx(src, dst, size => Pair, centre => Pair))
+        };
+        Ok(())
+    }
+
+    pub(crate) fn max(&self, side: usize, src: &Frame, dst: &mut Frame) -> Result<()> {
+        let (size, centre) = square(side);
+        // SAFETY: as for `gauss_5x5`.
+        unsafe {
+            filter!(self, nppiFilterMaxBorder_8u_C4R_Ctx(src, dst, size => Pair, centre => Pair))
+        };
+        Ok(())
+    }
+
+    pub(crate) fn convolve(&self, matrix: &Taps, src: &Frame, dst: &mut Frame) -> Result<()> {
+        let (size, centre) = square(matrix.len().isqrt() as usize);
+        // SAFETY: as for `gauss_5x5`, and the matrix has at least that size.
+        unsafe {
+            filter!(self, nppiFilterBorder32f_8u_C4R_Ctx(
+                src, dst, matrix.0.address() => *mut c_void, size => Pair, centre => Pair
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn sobel_x(&self, src: &Frame, dst: &mut Frame) -> Result<()> {
+        // SAFETY: as for `gauss_5x5`.
+        unsafe { filter!(self, nppiFilterSobelVertBorder_8u_C4R_Ctx(src, dst,)) };
+        Ok(())
+    }
+
+    pub(crate) fn dilate(&self, side: usize) -> Result<impl Fn(&Frame, &mut Frame) -> Result<()>> {
+        let (mask, (size, centre)) = (self.cuda.upload(&vec![1u8; side * side])?, square(side));
+        Ok(move |src: &Frame, dst: &mut Frame| {
+            // SAFETY: as for `gauss_5x5`, and the mask has that size.
+            unsafe {
+                filter!(self, morphology, nppiDilateBorder_8u_C4R_Ctx(
+                    src, dst, mask.address() => *mut c_void, size => Pair, centre => Pair
+                ));
+            }
+            Ok(())
+        })
+    }
+
+    /// A median for frames of the size of `like`.
+    pub(crate) fn median(
+        &self,
+        side: usize,
+        like: &Frame,
+    ) -> Result<impl Fn(&Frame, &mut Frame) -> Result<()> + use<'_>> {
+        ensure!(
+            side / 2 < SPARE_ROWS,
+            "the median reaches beyond the spare rows"
+        );
+        let (frame, (size, centre), mut bytes) = (like.size, square(side), 0);
+        // SAFETY: the types are those of NPP's header, and it writes one `Npp32u`.
+        unsafe {
+            call!(self.filters, nppiFilterMedianGetBufferSize_8u_C4R_Ctx(
+                frame => Pair, size => Pair, &mut bytes => *mut c_uint, self.stream => StreamContext
+            ));
+        }
+        let scratch = self.cuda.upload(&vec![0u8; bytes.max(1) as usize])?;
+        Ok(move |src: &Frame, dst: &mut Frame| {
+            ensure!(
+                src.size == frame && dst.size == frame,
+                "the frames differ in size"
+            );
+            // SAFETY: the scratch is as large as NPP asked, and the spare rows hold the border.
+            unsafe {
+                call!(self.filters, nppiFilterMedian_8u_C4R_Ctx(
+                    src.start() => *mut c_void, src.pitch => c_int,
+                    dst.start() => *mut c_void, dst.pitch => c_int, frame => Pair,
+                    size => Pair, centre => Pair, scratch.address() => *mut c_void,
+                    self.stream => StreamContext,
+                ));
+            }
+            Ok(())
+        })
+    }
+}
+
+/// The size and the anchor of a square mask.
+fn square(side: usize) -> (Pair, Pair) {
+    let side = side as c_int;
+    (Pair(side, side), Pair(side / 2, side / 2))
 }
 
 impl Frame<'_> {
+    fn start(&self) -> *mut c_void {
+        self.memory
+            .address()
+            .wrapping_byte_add(SPARE_ROWS * self.pitch as usize)
+    }
+
     /// The samples, without the padding.
     pub(crate) fn download(&self) -> Result<Vec<u8>> {
         let padded = self.memory.download()?;
         let rows = padded.chunks_exact(self.pitch as usize);
         Ok(rows
+            .skip(SPARE_ROWS)
+            .take(self.size.1 as usize)
             .flat_map(|row| &row[..self.size.0 as usize * 4])
             .copied()
             .collect())

@@ -45,7 +45,8 @@ pub(crate) fn measure(
 }
 
 impl Timing {
-    fn of(mut times: Vec<f64>) -> Self {
+    /// From the time of one call in each batch.
+    pub(crate) fn of(mut times: Vec<f64>) -> Self {
         times.sort_by(f64::total_cmp);
         let median = times[times.len() / 2];
         Self {

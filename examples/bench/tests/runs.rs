@@ -3,10 +3,18 @@
 use std::process::Command;
 
 #[test]
-fn gaussian_prints_its_table() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_cl-bench"));
-    let output = command
-        .args(["gaussian", "--size", "67x35", "--sigma", "0.6"])
+fn filters_print_their_tables_and_chart() {
+    let chart = tempfile::NamedTempFile::new().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_cl-bench"))
+        .args([
+            "filters",
+            "--size",
+            "67x35,9x9",
+            "--filter",
+            "box:2",
+            "--chart",
+        ])
+        .arg(chart.path())
         .output()
         .unwrap();
     assert!(
@@ -15,16 +23,16 @@ fn gaussian_prints_its_table() {
         String::from_utf8_lossy(&output.stderr)
     );
     let text = String::from_utf8(output.stdout).unwrap();
-    assert!(
-        text.contains("| copy") && text.contains("| 5×5, σ 0.6 | cl-filters"),
-        "{text}"
-    );
-    assert!(
-        ["No peer", "| NPP", "| imageproc"]
-            .iter()
-            .any(|peer| text.contains(peer)),
-        "{text}"
-    );
+    for part in [
+        "| box 5×5 | cl-filters",
+        "| geometric mean",
+        "9×9 |",
+        "OpenCV",
+    ] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+    let chart = std::fs::read_to_string(chart).unwrap();
+    assert!(chart.contains(">box 5×5</text>") && chart.ends_with("</svg>\n"));
 }
 
 #[cfg(target_os = "linux")]

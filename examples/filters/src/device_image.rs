@@ -1,6 +1,6 @@
 //! An image in device memory.
 
-use cl_runtime::{Buffer, Context, Queue, Slice, Uint4};
+use cl_runtime::{Buffer, Context, Queue, Rect as Bytes, Slice, Uint4};
 use image::DynamicImage;
 
 use crate::error::Result;
@@ -43,14 +43,9 @@ impl DeviceImage {
 
     /// Fills this image from `rect` of `image`, which is of its size and colour type.
     pub(crate) fn write(&mut self, queue: &Queue, image: &DynamicImage, rect: &Rect) -> Result<()> {
-        let (start, pitch, row_bytes) = placement(image, rect);
-        let mut blocks = vec![Uint4::default(); block_count(self.layout)];
-        let padded: &mut [u8] = bytemuck::cast_slice_mut(&mut blocks);
-        let rows = image.as_bytes()[start..].chunks(pitch);
-        for (to, from) in padded.chunks_exact_mut(self.layout.pitch_bytes()).zip(rows) {
-            to[..row_bytes].copy_from_slice(&from[..row_bytes]);
-        }
-        Ok(queue.write(&mut self.blocks, &blocks)?)
+        let (on_device, on_host) = self.rectangles(0, image, rect);
+        let (mut to, from) = (self.blocks.cast_mut::<u8>()?, image.as_bytes());
+        Ok(queue.write_rect(&mut to, on_device, from, on_host)?)
     }
 
     /// Fills `rect` of `image` from the rows that start at `first_row`.
@@ -61,15 +56,22 @@ impl DeviceImage {
         image: &mut DynamicImage,
         rect: &Rect,
     ) -> Result<()> {
-        let (start, pitch, row_bytes) = placement(image, rect);
-        let blocks = queue.read(&self.blocks)?;
-        let padded: &[u8] = bytemuck::cast_slice(&blocks);
-        let rows = padded.chunks_exact(self.layout.pitch_bytes());
-        let rows = rows.skip(first_row as usize).take(rect.y.len());
-        for (to, from) in host::bytes_mut(image)?[start..].chunks_mut(pitch).zip(rows) {
-            to[..row_bytes].copy_from_slice(&from[..row_bytes]);
-        }
-        Ok(())
+        let (on_device, on_host) = self.rectangles(first_row, image, rect);
+        let (from, to) = (self.blocks.cast::<u8>()?, host::bytes_mut(image)?);
+        Ok(queue.read_rect(&from, on_device, to, on_host)?)
+    }
+
+    /// The bytes of the rows from `first_row` on, and those of `rect` of `image`.
+    fn rectangles(&self, first_row: u32, image: &DynamicImage, rect: &Rect) -> (Bytes, Bytes) {
+        let pixel = usize::from(image.color().bytes_per_pixel());
+        let bytes = Bytes::new([rect.x.len() * pixel, rect.y.len()]);
+        let corner = [rect.x.start as usize * pixel, rect.y.start as usize];
+        (
+            bytes
+                .at([0, first_row as usize])
+                .row_pitch(self.layout.pitch_bytes()),
+            bytes.at(corner).row_pitch(image.width() as usize * pixel),
+        )
     }
 
     /// The size and the colour type.
@@ -90,12 +92,4 @@ impl DeviceImage {
 
 fn block_count(layout: Layout) -> usize {
     layout.pitch_bytes() / size_of::<Uint4>() * layout.height() as usize
-}
-
-/// Where `rect` starts in the bytes of `image`, how far apart its rows are, and how long.
-fn placement(image: &DynamicImage, rect: &Rect) -> (usize, usize, usize) {
-    let pixel = usize::from(image.color().bytes_per_pixel());
-    let pitch = image.width() as usize * pixel;
-    let start = rect.y.start as usize * pitch + rect.x.start as usize * pixel;
-    (start, pitch, rect.x.len() * pixel)
 }

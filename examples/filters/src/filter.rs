@@ -136,6 +136,7 @@ pub struct Target {
     ctx: Context,
     tuning: Tuning,
     memory_limit: u64,
+    searches: bool,
 }
 
 impl Target {
@@ -151,6 +152,7 @@ impl Target {
             ctx: ctx.clone(),
             tuning: if is_cpu { Tuning::Cpu } else { Tuning::Gpu },
             memory_limit,
+            searches: false,
         }
     }
 
@@ -158,6 +160,17 @@ impl Target {
     #[must_use]
     pub fn with_tuning(self, tuning: Tuning) -> Self {
         Self { tuning, ..self }
+    }
+
+    /// Makes [`prepare`](Filter::prepare) time several builds of the small medians, dilations,
+    /// erosions and matrices, which takes seconds for each filter and colour type. The winners go
+    /// to the context's disk cache, where every later target finds them without a search.
+    #[must_use]
+    pub fn with_search(self) -> Self {
+        Self {
+            searches: true,
+            ..self
+        }
     }
 
     /// Lowers the [memory limit](Self::memory_limit) to `bytes`.
@@ -181,5 +194,9 @@ impl Target {
     /// The family of kernels.
     pub fn tuning(&self) -> Tuning {
         self.tuning
+    }
+
+    pub(crate) fn searches(&self) -> bool {
+        self.searches
     }
 }

@@ -1,6 +1,8 @@
 // Transparency around a filter. Premultiplied pixels are floats from 0 to 1, always with three
 // colours: in 8 bits, a faint pixel would lose its colour.
 
+#include "../kernel/image.cl"
+
 int float_pixel(int width, int x, int y) {
     return y * ((width + 15) / 16 * 16) + x;
 }

@@ -12,24 +12,11 @@ use crate::shape::Shape;
 
 // SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
-    file = "src/kernel/image.cl",
-    file = "src/kernel/lanes.cl",
     file = "src/alpha/alpha.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
+    define(CHANNELS = 4, SAMPLE_BYTES = 1),
     unsafe(unchecked)
 )]
-mod kernels {
-    use cl_runtime::prelude::*;
-
-    #[cl_kernel]
-    pub(super) fn premultiply(src: &[Uint4], dst: &mut [Uint4], width: i32, height: i32);
-
-    #[cl_kernel]
-    pub(super) fn unpremultiply(src: &[Uint4], dst: &mut [Uint4], width: i32, height: i32);
-
-    #[cl_kernel]
-    pub(super) fn restore_alpha(src: &[Uint4], dst: &mut [Uint4], width: i32, height: i32);
-}
+mod kernels {}
 
 /// Whether a picture may have pixels that are not opaque.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

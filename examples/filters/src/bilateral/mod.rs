@@ -4,31 +4,16 @@ use std::f64::consts::LOG2_E;
 
 use crate::error::{Error, Result};
 use crate::filter::{Filter, Reach, Stage, Target};
-use crate::kernel::{each_pixel, options, stage};
+use crate::kernel::{lanes, range, stage};
 use crate::layout::Layout;
 
 // SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
-    file = "src/kernel/image.cl",
-    file = "src/kernel/lanes.cl",
     file = "src/bilateral/bilateral.cl",
     define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
     unsafe(unchecked)
 )]
-mod kernels {
-    use cl_runtime::prelude::*;
-
-    #[cl_kernel]
-    pub(super) fn bilateral(
-        src: &[Uint4],
-        dst: &mut [Uint4],
-        radius: i32,
-        space_falloff: f32,
-        colour_falloff: f32,
-        width: i32,
-        height: i32,
-    );
-}
+mod kernels {}
 
 /// A blur that keeps edges: a neighbour counts for less the farther it is, and the more its colour
 /// differs.
@@ -69,7 +54,10 @@ impl Bilateral {
 
 impl Filter for Bilateral {
     fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
-        let kernel = kernels::Bilateral::with_options(target.context(), &options(target, layout))?;
+        // Half the usual vector on a CPU, since each channel takes registers of its own.
+        let lanes = lanes(target).min(8);
+        let options = layout.build_options().define("LANES", lanes as i32);
+        let kernel = kernels::Bilateral::with_options(target.context(), &options)?;
         let level = match layout.sample_bytes() {
             1 => 1.0,
             2 => 257.0,
@@ -77,8 +65,8 @@ impl Filter for Bilateral {
         };
         let falloff = |sigma: f64| (-0.5 * LOG2_E / (sigma * sigma)).max(-1e30) as f32;
         let (space, colour) = (falloff(self.sigma_space), falloff(self.sigma_color * level));
-        let (range, radius, (width, height)) =
-            (each_pixel(target, layout), self.radius(), layout.size());
+        let (radius, (width, height)) = (self.radius(), layout.size());
+        let range = range(target, (width as usize).div_ceil(lanes), height as usize);
         Ok(stage(layout, layout, move |queue, src, dst| {
             kernel.launch(queue, range, src, dst, radius, space, colour, width, height)
         }))

@@ -51,11 +51,16 @@ void store_chunk(global uint4* image, long i, float16 v) {
 
 #endif
 
+typedef struct {
+    float at[16];
+} Run;
+
 // vload16, spelled out: PoCL splits the builtin into 8-byte loads, but merges these into whole
 // registers, which makes the kernel nearly twice as fast.
 float16 load_floats(global const float* p, long i) {
-    return (float16)(p[i], p[i + 1], p[i + 2], p[i + 3], p[i + 4], p[i + 5], p[i + 6], p[i + 7],
-                     p[i + 8], p[i + 9], p[i + 10], p[i + 11], p[i + 12], p[i + 13], p[i + 14], p[i + 15]);
+    Run r = *(global const Run*)(p + i);
+    return (float16)(r.at[0], r.at[1], r.at[2], r.at[3], r.at[4], r.at[5], r.at[6], r.at[7],
+                     r.at[8], r.at[9], r.at[10], r.at[11], r.at[12], r.at[13], r.at[14], r.at[15]);
 }
 
 #if COMPENSATED

@@ -1,5 +1,7 @@
 // A matrix of any size, on samples of any depth.
 
+#include "../kernel/lanes.cl"
+
 kernel void convolve_any(global const uint4* restrict src, global uint4* restrict dst,
                          global const float* restrict weights, int columns, int rows, int width,
                          int height) {
@@ -17,17 +19,4 @@ kernel void convolve_any(global const uint4* restrict src, global uint4* restric
         sum += row_sum;
     }
     store_lanes(dst, y * pitch + s, to_samples(sum));
-}
-
-kernel void sobel_any(global const uint4* restrict src, global uint4* restrict dst, int mode, int width,
-                         int height) {
-    int s = get_global_id(0) * LANES, y = get_global_id(1), pitch = pitch_of(width);
-    if (s >= width * CHANNELS || y >= height) return;
-    floats gx = 0.0f, gy = 0.0f;
-    for (int dy = -1; dy <= 1; dy++) for (int dx = -1; dx <= 1; dx++) {
-        floats v = to_floats(load_shifted(src, width, clamp(y + dy, 0, height - 1) * pitch, s, dx));
-        gx += (float)(dx * (2 - dy * dy)) * v;
-        gy += (float)(dy * (2 - dx * dx)) * v;
-    }
-    store_lanes(dst, y * pitch + s, to_samples(mode == 0 ? gx : mode == 1 ? gy : sqrt(gx * gx + gy * gy)));
 }

@@ -1,37 +1,50 @@
 //! Weighted sums of neighbours: any matrix, sharpening and Sobel's edges.
 
-use cl_runtime::Buffer;
+use cl_runtime::{Buffer, cl_program};
 
 use crate::error::{Error, Result};
 use crate::filter::{Alpha, Filter, Reach, Stage, Target};
-use crate::kernel::{each_vector, options, stage};
+use crate::kernel::{Tile, Window, each_vector, options, stage};
 use crate::layout::Layout;
 
 // SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
-#[cl_runtime::cl_program(
-    file = "src/kernel/image.cl",
-    file = "src/kernel/lanes.cl",
+#[cl_program(
     file = "src/convolve/any.cl",
     define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
     unsafe(unchecked)
 )]
-mod any {
-    use cl_runtime::prelude::*;
+mod any {}
 
-    #[cl_kernel]
-    pub(super) fn convolve_any(
-        src: &[Uint4],
-        dst: &mut [Uint4],
-        weights: &[f32],
-        columns: i32,
-        rows: i32,
-        width: i32,
-        height: i32,
-    );
+// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
+#[cl_program(
+    file = "src/convolve/small.cl",
+    define(
+        CHANNELS = 4,
+        SAMPLE_BYTES = 1,
+        LANES = 4,
+        RADIUS = 1,
+        ROWS = 2,
+        PACKED = 1
+    ),
+    unsafe(unchecked)
+)]
+mod small {}
 
-    #[cl_kernel]
-    pub(super) fn sobel_any(src: &[Uint4], dst: &mut [Uint4], mode: i32, width: i32, height: i32);
-}
+// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
+#[cl_program(
+    file = "src/convolve/sobel.cl",
+    define(
+        CHANNELS = 4,
+        SAMPLE_BYTES = 1,
+        LANES = 4,
+        RADIUS = 1,
+        ROWS = 2,
+        PACKED = 1,
+        GRADIENT = 0
+    ),
+    unsafe(unchecked)
+)]
+mod sobel {}
 
 /// The sum of each pixel's neighbours times a matrix, with the border pixels repeated outwards.
 ///
@@ -77,10 +90,40 @@ impl Convolve {
         };
         Err(Error::Parameter(problem))
     }
-}
 
-impl Filter for Convolve {
-    fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
+    fn prepare_small(
+        &self,
+        target: &Target,
+        layout: Layout,
+        radius: usize,
+    ) -> Result<Box<dyn Stage>> {
+        let (ctx, side) = (target.context(), 2 * radius + 1);
+        let mut square = vec![0.0; side * side];
+        let corner = (radius - self.rows / 2) * side + radius - self.columns / 2;
+        for (to, from) in square[corner..]
+            .chunks_mut(side)
+            .zip(self.weights.chunks(self.columns))
+        {
+            to[..self.columns].copy_from_slice(from);
+        }
+        let weights = Buffer::from_slice(ctx, &square)?;
+        let window = Window {
+            radius,
+            gpu: Tile { lanes: 16, rows: 4 },
+            cpu_rows: 6,
+        };
+        window.stage(
+            target,
+            layout,
+            layout.build_options(),
+            small::ConvolveSmall::with_options,
+            move |kernel, (queue, range, src, dst, width, height)| {
+                kernel.launch(queue, range, src, dst, &weights, width, height)
+            },
+        )
+    }
+
+    fn prepare_any(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
         let (ctx, (width, height)) = (target.context(), layout.size());
         let kernel = any::ConvolveAny::with_options(ctx, &options(target, layout))?;
         let weights = Buffer::from_slice(ctx, &self.weights)?;
@@ -94,6 +137,15 @@ impl Filter for Convolve {
                 queue, range, src, dst, &weights, columns, rows, width, height,
             )
         }))
+    }
+}
+
+impl Filter for Convolve {
+    fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
+        match self.columns.max(self.rows) / 2 {
+            radius @ 1..=2 => self.prepare_small(target, layout, radius),
+            _ => self.prepare_any(target, layout),
+        }
     }
 
     fn alpha(&self) -> Alpha {
@@ -181,12 +233,21 @@ pub enum Sobel {
 
 impl Filter for Sobel {
     fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
-        let kernel = any::SobelAny::with_options(target.context(), &options(target, layout))?;
-        let (range, mode, (width, height)) =
-            (each_vector(target, layout), *self as i32, layout.size());
-        Ok(stage(layout, layout, move |queue, src, dst| {
-            kernel.launch(queue, range, src, dst, mode, width, height)
-        }))
+        let window = Window {
+            radius: 1,
+            gpu: Tile { lanes: 16, rows: 4 },
+            cpu_rows: 8,
+        };
+        let options = layout.build_options().define("GRADIENT", *self as i32);
+        window.stage(
+            target,
+            layout,
+            options,
+            sobel::Sobel3x3::with_options,
+            |kernel, (queue, range, src, dst, width, height)| {
+                kernel.launch(queue, range, src, dst, width, height)
+            },
+        )
     }
 
     fn alpha(&self) -> Alpha {

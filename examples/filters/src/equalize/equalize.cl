@@ -1,5 +1,7 @@
 // Histogram equalisation. `counts` and `table` hold BINS entries for each colour in turn.
 
+#include "../kernel/image.cl"
+
 #define BINS (SAMPLE_BYTES == 1 ? 256 : 65536)
 
 int bin_of(SAMPLE v) {

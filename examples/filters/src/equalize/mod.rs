@@ -13,24 +13,11 @@ use crate::shape::Shape;
 
 // SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
-    file = "src/kernel/image.cl",
-    file = "src/kernel/lanes.cl",
     file = "src/equalize/equalize.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
+    define(CHANNELS = 4, SAMPLE_BYTES = 1),
     unsafe(unchecked)
 )]
-mod kernels {
-    use cl_runtime::prelude::*;
-
-    #[cl_kernel]
-    pub(super) fn count_levels(src: &[Uint4], counts: &mut [u32], width: i32, height: i32);
-
-    #[cl_kernel]
-    pub(super) fn make_table(counts: &[u32], table: &mut [u16]);
-
-    #[cl_kernel]
-    pub(super) fn look_up(src: &[Uint4], dst: &mut [Uint4], table: &[u16], width: i32, height: i32);
-}
+mod kernels {}
 
 /// Spreads the levels of each colour so that all are about as common, as OpenCV's `equalizeHist`
 /// does for grey.
@@ -85,7 +72,7 @@ impl Survey for Equalize {
             histogram.add(queue, strip.blocks(), strip.layout())?;
         }
         histogram.make_table(queue)?;
-        Ok(Box::new(Table(Arc::new(histogram.table))))
+        Ok(Box::new(Table::new(histogram.table)))
     }
 }
 
@@ -133,9 +120,16 @@ impl Histogram {
     }
 }
 
-/// The second step for an image in strips.
+/// Replaces each colour by its entry in a table on the device.
 #[derive(Debug)]
-struct Table(Arc<Buffer<u16>>);
+pub(crate) struct Table(Arc<Buffer<u16>>);
+
+impl Table {
+    /// `levels` holds, for each colour in turn, 256 entries for bytes and otherwise 65,536.
+    pub(crate) fn new(levels: Buffer<u16>) -> Self {
+        Self(Arc::new(levels))
+    }
+}
 
 impl Filter for Table {
     fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {

@@ -33,6 +33,15 @@ int pitch_of(int width) {
 #define SAMPLES_IN(image) ((global const SAMPLE*)(image))
 #define SAMPLES_OUT(image) ((global SAMPLE*)(image))
 
+// Copying a struct takes one bounds check, however many samples it holds.
+typedef struct {
+    SAMPLE channel[CHANNELS];
+} Pixel;
+
+Pixel pixel_at(global const uint4* image, int i) {
+    return *(global const Pixel*)(SAMPLES_IN(image) + i);
+}
+
 // Rounds to nearest and saturates. Floats stay as they are.
 SAMPLE to_sample(float v) {
 #if SAMPLE_BYTES == 4
@@ -45,9 +54,9 @@ SAMPLE to_sample(float v) {
 
 // A pixel as red, green, blue and alpha. Grey fills all three colours, and no alpha is opaque.
 float4 load_pixel(global const uint4* image, int width, int x, int y) {
-    global const SAMPLE* p = SAMPLES_IN(image) + (y * pitch_of(width) + x * CHANNELS);
-    float alpha = HAS_ALPHA ? p[CHANNELS - 1] : WHITE;
-    return (float4)((float)p[0], (float)p[COLOURS / 2], (float)p[COLOURS - 1], alpha);
+    Pixel p = pixel_at(image, y * pitch_of(width) + x * CHANNELS);
+    float alpha = HAS_ALPHA ? p.channel[CHANNELS - 1] : WHITE;
+    return (float4)((float)p.channel[0], (float)p.channel[COLOURS / 2], (float)p.channel[COLOURS - 1], alpha);
 }
 
 void store_pixel(global uint4* image, int width, int x, int y, float4 pixel) {

@@ -1,11 +1,16 @@
 // Runs of neighbouring samples as vectors, for filters that treat every channel alike.
 //
 // Defines:
-//   LANES    samples in a vector: 4 or 16
+//   LANES    samples in a vector: 4, 8 or 16
+
+#include "image.cl"
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define WIDE(name) JOIN(name, LANES)
+
+// Arrays stay in registers only if every index is a constant once functions are inlined.
+#define INLINE static inline __attribute__((always_inline))
 
 typedef WIDE(SAMPLE) samples;
 typedef WIDE(float) floats;
@@ -15,6 +20,8 @@ typedef WIDE(uint) uints;
 // A list of `item(0)` to `item(LANES - 1)`.
 #if LANES == 4
 #define EACH_LANE(item) item(0), item(1), item(2), item(3)
+#elif LANES == 8
+#define EACH_LANE(item) item(0), item(1), item(2), item(3), item(4), item(5), item(6), item(7)
 #else
 #define EACH_LANE(item) \
     item(0), item(1), item(2), item(3), item(4), item(5), item(6), item(7), \
@@ -30,10 +37,14 @@ void store_lanes(global uint4* image, int i, samples v) {
     ((global samples*)image)[(uint)i / LANES] = v;
 }
 
-// The lanes from any sample on. PoCL splits vload16 into small loads, but merges these into one.
+typedef struct {
+    SAMPLE lane[LANES];
+} Run;
+
+// The lanes from any sample on. PoCL splits vload16 into small loads, but makes one of this.
 samples load_unaligned(global const uint4* image, int i) {
-    global const SAMPLE* p = SAMPLES_IN(image) + i;
-    #define SAMPLE_OF_LANE(lane) p[lane]
+    Run run = *(global const Run*)(SAMPLES_IN(image) + i);
+    #define SAMPLE_OF_LANE(i) run.lane[i]
     return (samples)(EACH_LANE(SAMPLE_OF_LANE));
 }
 

@@ -1,11 +1,14 @@
 //! What the filters' kernels share: the headers beside this file, and their defines and ranges.
 
+mod window;
+
 use cl_runtime::{BuildOptions, NdRange, Queue, Slice, Uint4};
 
 use crate::device_image::DeviceImage;
 use crate::error::Result;
 use crate::filter::{Stage, Target, Tuning};
 use crate::layout::Layout;
+pub(crate) use window::{Tile, Window};
 
 /// The samples in a vector of `lanes.cl`.
 pub(crate) fn lanes(target: &Target) -> usize {

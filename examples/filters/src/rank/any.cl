@@ -1,5 +1,7 @@
 // Dilation, erosion and the median, of any radius.
 
+#include "../kernel/lanes.cl"
+
 // ---- The largest or smallest of a square is that of its columns' largest or smallest.
 
 samples extreme(int largest, samples a, samples b) {

@@ -1,52 +1,51 @@
 //! Filters that pick one of a pixel's neighbours: the median, the largest or the smallest.
 
+use cl_runtime::cl_program;
+
 use crate::device_image::DeviceImage;
 use crate::error::{Error, Result};
 use crate::filter::{Filter, Reach, Stage, Target};
-use crate::kernel::{copy, each_vector, options, range, stage};
+use crate::kernel::{Tile, Window, copy, each_vector, options, range, stage};
 use crate::layout::Layout;
 
 // SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
-#[cl_runtime::cl_program(
-    file = "src/kernel/image.cl",
-    file = "src/kernel/lanes.cl",
+#[cl_program(
     file = "src/rank/any.cl",
     define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
     unsafe(unchecked)
 )]
-mod any {
-    use cl_runtime::prelude::*;
+mod any {}
 
-    #[cl_kernel]
-    pub(super) fn extreme_down(
-        src: &[Uint4],
-        dst: &mut [Uint4],
-        largest: i32,
-        radius: i32,
-        width: i32,
-        height: i32,
-    );
+// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
+#[cl_program(
+    file = "src/rank/median.cl",
+    define(
+        CHANNELS = 4,
+        SAMPLE_BYTES = 1,
+        LANES = 4,
+        RADIUS = 1,
+        ROWS = 2,
+        PACKED = 1
+    ),
+    unsafe(unchecked)
+)]
+mod median {}
 
-    #[cl_kernel]
-    pub(super) fn extreme_across(
-        src: &[Uint4],
-        dst: &mut [Uint4],
-        largest: i32,
-        radius: i32,
-        width: i32,
-        height: i32,
-    );
-
-    #[cl_kernel]
-    pub(super) fn median_any(
-        src: &[Uint4],
-        dst: &mut [Uint4],
-        radius: i32,
-        band: i32,
-        width: i32,
-        height: i32,
-    );
-}
+// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
+#[cl_program(
+    file = "src/rank/extreme.cl",
+    define(
+        CHANNELS = 4,
+        SAMPLE_BYTES = 1,
+        LANES = 4,
+        RADIUS = 1,
+        ROWS = 2,
+        PACKED = 1,
+        LARGEST = 1
+    ),
+    unsafe(unchecked)
+)]
+mod extreme {}
 
 /// The median of each channel over the square of 2 × radius + 1 pixels a side, with the border
 /// pixels repeated outwards. It is exact.
@@ -78,6 +77,7 @@ impl Filter for Median {
     fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
         match self.radius {
             0 => Ok(copy(layout)),
+            radius @ 1..=2 => small_median(target, layout, radius as usize),
             radius => any_median(target, layout, radius as i32),
         }
     }
@@ -85,6 +85,23 @@ impl Filter for Median {
     fn reach(&self) -> Reach<'_> {
         Reach::rows(self.radius)
     }
+}
+
+fn small_median(target: &Target, layout: Layout, radius: usize) -> Result<Box<dyn Stage>> {
+    let window = Window {
+        radius,
+        gpu: Tile { lanes: 8, rows: 8 },
+        cpu_rows: 8,
+    };
+    window.stage(
+        target,
+        layout,
+        layout.build_options(),
+        median::MedianSmall::with_options,
+        |kernel, (queue, range, src, dst, width, height)| {
+            kernel.launch(queue, range, src, dst, width, height)
+        },
+    )
 }
 
 fn any_median(target: &Target, layout: Layout, radius: i32) -> Result<Box<dyn Stage>> {
@@ -160,8 +177,27 @@ impl Extreme {
     fn prepare(self, target: &Target, layout: Layout, radius: u32) -> Result<Box<dyn Stage>> {
         match radius {
             0 => Ok(copy(layout)),
+            1..=3 => self.in_one_pass(target, layout, radius as usize),
             _ => self.in_two_passes(target, layout, radius.try_into().unwrap_or(i32::MAX)),
         }
+    }
+
+    fn in_one_pass(self, target: &Target, layout: Layout, radius: usize) -> Result<Box<dyn Stage>> {
+        let window = Window {
+            radius,
+            gpu: Tile { lanes: 16, rows: 6 },
+            cpu_rows: 8,
+        };
+        let options = layout.build_options().define("LARGEST", self as i32);
+        window.stage(
+            target,
+            layout,
+            options,
+            extreme::ExtremeSmall::with_options,
+            |kernel, (queue, range, src, dst, width, height)| {
+                kernel.launch(queue, range, src, dst, width, height)
+            },
+        )
     }
 
     fn in_two_passes(self, target: &Target, layout: Layout, radius: i32) -> Result<Box<dyn Stage>> {

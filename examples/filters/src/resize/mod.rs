@@ -14,38 +14,11 @@ pub use axis::Interpolation;
 
 // SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
-    file = "src/kernel/image.cl",
-    file = "src/kernel/lanes.cl",
     file = "src/resize/resize.cl",
     define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
     unsafe(unchecked)
 )]
-mod kernels {
-    use cl_runtime::prelude::*;
-
-    #[cl_kernel]
-    pub(super) fn resize_down(
-        src: &[Uint4],
-        lines: &mut [f32],
-        spans: &[Int2],
-        weights: &[f32],
-        stride: i32,
-        src_width: i32,
-        height: i32,
-    );
-
-    #[cl_kernel]
-    pub(super) fn resize_across(
-        lines: &[f32],
-        dst: &mut [Uint4],
-        spans: &[Int2],
-        weights: &[f32],
-        stride: i32,
-        src_width: i32,
-        width: i32,
-        height: i32,
-    );
-}
+mod kernels {}
 
 /// Scales an image, without aliasing: when it shrinks, every pixel of the input counts.
 ///

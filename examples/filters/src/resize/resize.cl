@@ -3,6 +3,8 @@
 // Along either axis, output `i` is made of the `spans[i].y` inputs from `spans[i].x` on. Their
 // weights start at `weights[i * stride]`.
 
+#include "../kernel/lanes.cl"
+
 // Long sums are made of blocks of this many terms, so that rounding errors do not pile up.
 #define BLOCK 64
 

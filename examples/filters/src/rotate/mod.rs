@@ -12,26 +12,11 @@ use crate::shape::{Rect, Shape};
 
 // SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
-    file = "src/kernel/image.cl",
-    file = "src/kernel/lanes.cl",
     file = "src/rotate/rotate.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
+    define(CHANNELS = 4, SAMPLE_BYTES = 1),
     unsafe(unchecked)
 )]
-mod kernels {
-    use cl_runtime::prelude::*;
-
-    #[cl_kernel]
-    pub(super) fn turn(
-        src: &[Uint4],
-        dst: &mut [Uint4],
-        origin: Long2,
-        step: Long2,
-        src_size: Int2,
-        width: i32,
-        height: i32,
-    );
-}
+mod kernels {}
 
 /// One pixel, in the kernel's fixed-point positions.
 const PIXEL: i64 = 1 << 32;

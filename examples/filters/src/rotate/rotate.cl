@@ -3,6 +3,8 @@
 // Positions in the source are in 2^-32 of a pixel. Unlike floats, such integers are as fine in a
 // large image as in a small one, and do not depend on how it is cut into tiles.
 
+#include "../kernel/image.cl"
+
 // A pixel with its colours multiplied by its alpha, or nothing outside the image.
 float4 coverage(global const uint4* src, int2 size, long x, long y) {
     if (x < 0 || y < 0 || x >= size.x || y >= size.y) return (float4)0.0f;

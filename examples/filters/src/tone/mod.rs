@@ -1,7 +1,9 @@
 //! Filters that change each pixel by itself.
 
+use cl_runtime::Buffer;
 use image::ColorType;
 
+use crate::equalize::Table;
 use crate::error::{Error, Result};
 use crate::filter::{Filter, Reach, Stage, Target};
 use crate::kernel::{copy, each_pixel, each_vector, options, stage};
@@ -9,28 +11,11 @@ use crate::layout::Layout;
 
 // SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
-    file = "src/kernel/image.cl",
-    file = "src/kernel/lanes.cl",
     file = "src/tone/tone.cl",
     define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
     unsafe(unchecked)
 )]
-mod kernels {
-    use cl_runtime::prelude::*;
-
-    #[cl_kernel]
-    pub(super) fn apply_curve(
-        src: &[Uint4],
-        dst: &mut [Uint4],
-        curve: i32,
-        parameter: f32,
-        width: i32,
-        height: i32,
-    );
-
-    #[cl_kernel]
-    pub(super) fn to_grey(src: &[Uint4], dst: &mut [Uint4], width: i32, height: i32);
-}
+mod kernels {}
 
 /// The negative: white less each colour. Alpha stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,7 +63,18 @@ impl Gamma {
 
 impl Filter for Gamma {
     fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
-        Curve::Power.prepare(target, layout, self.gamma.recip() as f32)
+        let white = match layout.sample_bytes() {
+            1 => u16::from(u8::MAX),
+            2 => u16::MAX,
+            _ => return Curve::Power.prepare(target, layout, self.gamma.recip() as f32),
+        };
+        // On a CPU, a table is many times as fast as `pow`.
+        let raise = |level| (f64::from(level) / f64::from(white)).powf(self.gamma.recip());
+        let levels: Vec<u16> = (0..=white)
+            .map(|level| (raise(level) * f64::from(white)).round() as u16)
+            .collect();
+        let table = Buffer::from_slice(target.context(), &levels.repeat(3))?;
+        Table::new(table).prepare(target, layout)
     }
 
     fn reach(&self) -> Reach<'_> {

@@ -1,5 +1,7 @@
 // Filters that change each pixel by itself. All leave alpha as it is.
 
+#include "../kernel/lanes.cl"
+
 // The values of `Curve` in mod.rs.
 enum { INVERT, POWER, THRESHOLD };
 

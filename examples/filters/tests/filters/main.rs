@@ -9,6 +9,7 @@ mod common;
 
 mod geometry;
 mod neighbours;
+mod peers;
 mod pipeline;
 mod support;
 mod tone;

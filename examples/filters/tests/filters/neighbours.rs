@@ -133,6 +133,52 @@ fn box_blurs_are_means() {
     );
 }
 
+/// Rows that end at every place in a vector, and more than one work-group's width.
+fn ragged_sizes() -> Vec<(u32, u32)> {
+    (1..=34)
+        .map(|width| (width, 3))
+        .chain(SIZES)
+        .chain([(700, 9)])
+        .collect()
+}
+
+#[test]
+fn small_medians_are_exact() {
+    for (kind, radius) in [
+        (KINDS[0], 1),
+        (KINDS[0], 2),
+        (KINDS[1], 1),
+        (KINDS[3], 2),
+        (KINDS[5], 1),
+    ] {
+        check_median(kind, radius, &ragged_sizes());
+    }
+}
+
+#[test]
+fn small_dilations_and_erosions_are_exact() {
+    // The packed window differs with the number of channels.
+    for (color, radius) in [(L8, 1), (Rgb8, 3), (Rgba8, 2)] {
+        check_dilate((Tuning::Gpu, color), radius, &ragged_sizes());
+    }
+    check_erode((Tuning::Gpu, La8), 1, &ragged_sizes());
+    check_erode(KINDS[3], 2, &ragged_sizes());
+    check_dilate(KINDS[4], 3, &ragged_sizes());
+}
+
+#[test]
+fn small_matrices_are_centred_in_a_square() {
+    for (kind, matrices) in [
+        (KINDS[0], [(5, 5), (4, 1)]),
+        (KINDS[2], [(3, 3), (2, 2)]),
+        (KINDS[3], [(5, 5), (2, 5)]),
+    ] {
+        for matrix in matrices {
+            check_convolve(kind, matrix, &ragged_sizes());
+        }
+    }
+}
+
 #[test]
 fn medians_of_any_radius_are_exact() {
     for kind in KINDS {

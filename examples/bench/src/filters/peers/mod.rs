@@ -1,0 +1,54 @@
+//! The same filters by other libraries. Their errors are shown, not held against them.
+
+#[cfg(feature = "imageproc")]
+mod imageproc;
+mod npp;
+mod opencv;
+
+use anyhow::{Result, anyhow};
+use cl_runtime::{Device, DeviceKind};
+
+use super::{Job, Outcome};
+use crate::npp::Npp;
+use opencv::OpenCv;
+
+pub(super) trait Peer {
+    /// Times every way that the library offers.
+    fn filter(&self, job: &Job) -> Result<Vec<Outcome>>;
+}
+
+/// The libraries that run on the same hardware as `device`. It says why any is missing.
+pub(super) fn for_device(device: &Device) -> Vec<Box<dyn Peer>> {
+    let opencv = ("OpenCV", OpenCv::find(device).map(boxed));
+    let candidates = match device.kind() {
+        DeviceKind::Cpu => [opencv, ("imageproc", imageproc())],
+        _ if device.platform_name().contains("NVIDIA") => [("NPP", Npp::load().map(boxed)), opencv],
+        _ => [
+            ("NPP", Err(anyhow!("it runs only on NVIDIA's GPUs"))),
+            opencv,
+        ],
+    };
+    let found = candidates.into_iter().filter_map(|(name, peer)| {
+        peer.inspect_err(|why| println!("{name} is absent: {why}."))
+            .ok()
+    });
+    found.collect()
+}
+
+fn imageproc() -> Result<Box<dyn Peer>> {
+    #[cfg(feature = "imageproc")]
+    return Ok(boxed(imageproc::Imageproc));
+    #[cfg(not(feature = "imageproc"))]
+    Err(anyhow!("build with `--features imageproc`"))
+}
+
+fn boxed(peer: impl Peer + 'static) -> Box<dyn Peer> {
+    Box::new(peer)
+}
+
+impl Job<'_> {
+    /// A peer's error, away from the border, which each treats in its own way.
+    fn error_of(&self, samples: &[u8]) -> f64 {
+        self.reference.error_of(samples, self.case.radius())
+    }
+}

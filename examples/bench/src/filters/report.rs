@@ -1,0 +1,107 @@
+//! The tables of the filters' benchmark.
+
+use std::fmt::Display;
+
+use super::{Outcome, Results, fastest};
+use crate::table::Table;
+
+/// Every method of every library, with its spread and its error.
+pub(super) fn details(results: &Results) -> Table {
+    let mut table = Table::new(&["Filter", "By"], &["µs", "Spread", "Error, levels"]);
+    let percent = |fraction: f64| format!("{:.0}%", 100.0 * fraction);
+    table.row(&[
+        &"copy",
+        &"the driver",
+        &results.copy,
+        &percent(results.copy.spread),
+        &"",
+    ]);
+    for (case, outcomes) in &results.filters {
+        for Outcome {
+            library,
+            method,
+            timing,
+            error,
+        } in outcomes
+        {
+            let error = error.map_or("own weights".into(), |error| format!("{error:.2}"));
+            let name = format!("{library} {method}");
+            table.row(&[case, &name, timing, &percent(timing.spread), &error]);
+        }
+    }
+    table
+}
+
+/// Each library's best time, and how many times as long as `cl-filters` it takes.
+pub(super) fn summary(results: &Results) -> Table {
+    let peers = &results.libraries()[1..];
+    let mut table = Table::new(
+        &["Filter"],
+        &[&["cl-filters, µs", "÷ copy"], peers].concat(),
+    );
+    let mut ratios = vec![Vec::new(); 1 + peers.len()];
+    for (case, outcomes) in &results.filters {
+        let ours = outcomes[0].timing;
+        let copies = ours.median / results.copy.median;
+        ratios[0].push(copies);
+        let mut cells = vec![case.to_string(), ours.to_string(), format!("{copies:.2}")];
+        for (peer, ratios) in peers.iter().zip(&mut ratios[1..]) {
+            cells.push(fastest(outcomes, peer).map_or(String::new(), |theirs| {
+                let ratio = theirs.median / ours.median;
+                ratios.push(ratio);
+                format!("{theirs} ({ratio:.2}×)")
+            }));
+        }
+        add_row(&mut table, &cells);
+    }
+    let mut cells = vec!["geometric mean".into(), String::new()];
+    cells.push(format!("{:.2}", geometric_mean(&ratios[0])));
+    cells.extend(
+        ratios[1..]
+            .iter()
+            .map(|ratios| format!("{:.2}×", geometric_mean(ratios))),
+    );
+    add_row(&mut table, &cells);
+    table
+}
+
+/// The cost of a pixel at each size.
+pub(super) fn per_pixel(sizes: &[Results]) -> Table {
+    let title = |size: &Results| format!("{}×{}", size.layout.width(), size.layout.height());
+    let titles: Vec<String> = sizes.iter().map(title).collect();
+    let mut table = Table::new(
+        &["Filter"],
+        &titles.iter().map(String::as_str).collect::<Vec<_>>(),
+    );
+    let mut row = |name: String, time: &dyn Fn(&Results) -> f64| {
+        let costs = sizes.iter().map(|size| {
+            let pixels = f64::from(size.layout.width()) * f64::from(size.layout.height());
+            let picoseconds = time(size) * 1e6 / pixels;
+            format!("{picoseconds:.*}", usize::from(picoseconds < 100.0))
+        });
+        add_row(
+            &mut table,
+            &[name].into_iter().chain(costs).collect::<Vec<_>>(),
+        );
+    };
+    row("copy".into(), &|size| size.copy.median);
+    for (index, (case, _)) in sizes[0].filters.iter().enumerate() {
+        row(case.to_string(), &|size| {
+            size.filters[index].1[0].timing.median
+        });
+    }
+    table
+}
+
+fn add_row(table: &mut Table, cells: &[String]) {
+    table.row(
+        &cells
+            .iter()
+            .map(|cell| cell as &dyn Display)
+            .collect::<Vec<_>>(),
+    );
+}
+
+fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
+}

@@ -1,0 +1,33 @@
+// A square matrix of SIDE × SIDE weights.
+
+#include "../kernel/window.cl"
+
+kernel void convolve_small(global const uint4* restrict src, global uint4* restrict dst,
+                           constant float* weights, int width, int height) {
+    int s = get_global_id(0) * LANES, top = top_row(height);
+    if (s >= width * CHANNELS || top >= height) return;
+    Window window;
+    load_window(&window, src, width, height, s, top);
+
+    float matrix[SIDE][SIDE];
+    #pragma unroll
+    for (int i = 0; i < SIDE * SIDE; i++) matrix[i / SIDE][i % SIDE] = weights[i];
+
+    // Each vector is converted once, and added to every sum that it is near.
+    floats sums[ROWS];
+    #pragma unroll
+    for (int j = 0; j < WINDOW_ROWS; j++) {
+        if (j < ROWS) sums[j] = 0.0f;
+        #pragma unroll
+        for (int i = 0; i < SIDE; i++) {
+            floats v = floats_at(&window, j, i - RADIUS);
+            #pragma unroll
+            for (int k = 0; k < SIDE; k++) {
+                int row = j - k;
+                if (row >= 0 && row < ROWS) sums[row] += matrix[k][i] * v;
+            }
+        }
+        int done = j - 2 * RADIUS;
+        if (done >= 0) store_floats(dst, output_index(width, s, top + done), sums[done]);
+    }
+}
