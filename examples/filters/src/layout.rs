@@ -117,7 +117,7 @@ impl Layout {
             .define("SAMPLE_BYTES", self.sample_bytes() as i32)
     }
 
-    /// Fails unless `actual` is this layout. Kernels rely on it to stay inside their buffers.
+    /// Fails unless `actual` is this layout.
     pub(crate) fn expect(self, role: &str, actual: Self) -> Result<()> {
         if self == actual {
             return Ok(());

@@ -247,7 +247,7 @@ fn gaussian(ctx: &Context, count: usize) -> Result<Case> {
     let launch = move |queue: &Queue, kernel: &Kernel, dst: &mut Buffer<Uint4>| {
         kernel.launch(queue, range, (&src, dst, &weights, w, h, p))
     };
-    let text = include_str!("../../../filters/src/blur/gpu.cl");
+    let text = include_str!("../../../filters/src/blur/tiles.cl");
     Ok(Case {
         text,
         options,

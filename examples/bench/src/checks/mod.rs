@@ -44,7 +44,10 @@ impl Mode {
         let options = options
             .flag("-w")
             .define("DEFEAT", matches!(self, Self::Defeated));
-        let sources = Sources::new().text("kernels.cl", text);
+        let chunks = include_str!("../../../filters/src/blur/chunks.cl");
+        let sources = Sources::new()
+            .text("kernels.cl", text)
+            .header("chunks.cl", chunks);
         let program = match self {
             // SAFETY: each case runs checked first, on the same arguments, and stops at a fault.
             Self::Unchecked => unsafe { Program::unchecked(ctx, &sources, &options) },

@@ -10,8 +10,8 @@ mod report;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use cl_filters::Layout;
 use cl_filters::image::{ColorType, RgbaImage};
+use cl_filters::{Layout, Target};
 use cl_runtime::Context;
 
 use crate::timing::Timing;
@@ -41,6 +41,10 @@ pub(crate) struct Args {
     /// Time cl-filters alone
     #[arg(long)]
     no_peers: bool,
+
+    /// Let cl-filters search for the fastest tiles first. Later runs find the winners in the cache
+    #[arg(long)]
+    search: bool,
 
     /// Write a chart of the first size, as SVG
     #[arg(long, value_name = "FILE")]
@@ -78,7 +82,11 @@ pub(crate) fn run(ctx: &Context, args: &Args) -> Result<()> {
     } else {
         peers::for_device(ctx.device())
     };
-    let first = time_size(ctx, args.size[0], &args.filter, &peers)?;
+    let target = match Target::new(ctx) {
+        target if args.search => target.with_search(),
+        target => target,
+    };
+    let first = time_size(&target, args.size[0], &args.filter, &peers)?;
     println!(
         "\n{}\n\n{}\n{}",
         first.layout,
@@ -92,7 +100,7 @@ pub(crate) fn run(ctx: &Context, args: &Args) -> Result<()> {
 
     let mut sizes = vec![first];
     for &layout in &args.size[1..] {
-        sizes.push(time_size(ctx, layout, &args.filter, &[])?);
+        sizes.push(time_size(&target, layout, &args.filter, &[])?);
     }
     if sizes.len() > 1 {
         println!(
@@ -104,14 +112,14 @@ pub(crate) fn run(ctx: &Context, args: &Args) -> Result<()> {
 }
 
 fn time_size(
-    ctx: &Context,
+    target: &Target,
     layout: Layout,
     cases: &[Case],
     peers: &[Box<dyn Peer>],
 ) -> Result<Results> {
     let count = ROTATION_BYTES.div_ceil(layout.pitch_bytes() * layout.height() as usize);
     let frames: Vec<_> = (0..count.clamp(2, 64)).map(|_| noise(layout)).collect();
-    let mut on_device = DeviceFrames::upload(ctx, &frames)?;
+    let mut on_device = DeviceFrames::upload(target.context(), &frames)?;
     let (copy, mut filters) = (on_device.copy()?, Vec::new());
     for &case in cases {
         let job = Job {
@@ -119,7 +127,7 @@ fn time_size(
             frames: &frames,
             reference: Reference::new(case, &frames[0]),
         };
-        let mut outcomes = vec![on_device.filter(&job)?];
+        let mut outcomes = vec![on_device.filter(target, &job)?];
         for peer in peers {
             outcomes.extend(peer.filter(&job)?);
         }

@@ -37,12 +37,9 @@ impl<'a> DeviceFrames<'a> {
         )
     }
 
-    pub(super) fn filter(&mut self, job: &Job) -> Result<Outcome> {
-        let (queue, frames, Self { ctx, src, dst }) = (self.ctx.queue(), self.src.len(), self);
-        let mut stage = job
-            .case
-            .filter()?
-            .prepare(&Target::new(ctx), src[0].layout())?;
+    pub(super) fn filter(&mut self, target: &Target, job: &Job) -> Result<Outcome> {
+        let (queue, frames, Self { src, dst, .. }) = (self.ctx.queue(), self.src.len(), self);
+        let mut stage = job.case.filter()?.prepare(target, src[0].layout())?;
         // Another frame's noise, so that a sample that is never written shows.
         queue.copy(src[1].blocks(), dst[0].blocks_mut())?;
         stage.run(queue, &src[0], &mut dst[0])?;

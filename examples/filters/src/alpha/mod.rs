@@ -10,12 +10,7 @@ use crate::kernel::{each_pixel, options};
 use crate::layout::Layout;
 use crate::shape::Shape;
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
-#[cl_runtime::cl_program(
-    file = "src/alpha/alpha.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1),
-    unsafe(unchecked)
-)]
+#[cl_runtime::cl_program(file = "src/alpha/alpha.cl", define(CHANNELS = 4, SAMPLE_BYTES = 1))]
 mod kernels {}
 
 /// Whether a picture may have pixels that are not opaque.

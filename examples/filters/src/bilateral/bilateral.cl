@@ -11,18 +11,26 @@ typedef struct {
     floats presence;
 } Pixels;
 
+typedef struct {
+    Pixel lane[LANES];
+} Interleaved;
+
+INLINE void deinterleave(Interleaved run, Pixels* pixels) {
+    #define CHANNEL_OF_LANE(i) run.lane[i].channel[c]
+    #pragma unroll
+    for (int c = 0; c < CHANNELS; c++) pixels->channel[c] = to_floats((samples)(EACH_LANE(CHANNEL_OF_LANE)));
+}
+
 INLINE Pixels load_pixels(global const uint4* image, int width, int x, int y) {
-    global const SAMPLE* row = SAMPLES_IN(image) + y * pitch_of(width);
+    int row = y * pitch_of(width);
     Pixels pixels;
-    if (x >= 0 && x + LANES <= width) {
-        global const SAMPLE* first = row + x * CHANNELS;
-        #define INSIDE(lane) first[lane * CHANNELS + c]
-        #pragma unroll
-        for (int c = 0; c < CHANNELS; c++) pixels.channel[c] = to_floats((samples)(EACH_LANE(INSIDE)));
+    if (x >= 0 && x <= width - LANES) {
+        deinterleave(*(global const Interleaved*)(SAMPLES_IN(image) + (row + x * CHANNELS)), &pixels);
     } else {
-        #define CLAMPED(lane) row[clamp(x + lane, 0, width - 1) * CHANNELS + c]
+        Interleaved run;
         #pragma unroll
-        for (int c = 0; c < CHANNELS; c++) pixels.channel[c] = to_floats((samples)(EACH_LANE(CLAMPED)));
+        for (int i = 0; i < LANES; i++) run.lane[i] = pixel_at(image, row + clamp(x + i, 0, width - 1) * CHANNELS);
+        deinterleave(run, &pixels);
     }
     #define COLUMN(lane) x + lane
     ints columns = (ints)(EACH_LANE(COLUMN));
@@ -46,16 +54,16 @@ kernel void bilateral(global const uint4* restrict src, global uint4* restrict d
     int x = get_global_id(0) * LANES, y = get_global_id(1);
     if (x >= width || y >= height) return;
     int left = min(radius, x + LANES - 1), right = min(radius, width - 1 - x);
-    int above = min(radius, y), below = min(radius, height - 1 - y);
+    int top = max(y - radius, 0), bottom = min(y + radius, height - 1);
 
     // Summing differences from the centre keeps the rounding errors small.
     Pixels centre = load_pixels(src, width, x, y);
     floats sums[COLOURS] = {0}, total = 0.0f;
-    for (int dy = -above; dy <= below; dy++) {
+    for (int row = top; row <= bottom; row++) {
         for (int dx = -left; dx <= right; dx++) {
-            long squared = (long)dx * dx + (long)dy * dy;
+            long squared = (long)dx * dx + (long)(row - y) * (row - y);
             if (squared > (long)radius * radius) continue;
-            Pixels near = load_pixels(src, width, x + dx, y + dy);
+            Pixels near = load_pixels(src, width, x + dx, row);
             floats apart = 0.0f;
             #pragma unroll
             for (int c = 0; c < COLOURS; c++) apart += fabs(near.channel[c] - centre.channel[c]);

@@ -7,11 +7,9 @@ use crate::filter::{Filter, Reach, Stage, Target};
 use crate::kernel::{lanes, range, stage};
 use crate::layout::Layout;
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
     file = "src/bilateral/bilateral.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
-    unsafe(unchecked)
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4)
 )]
 mod kernels {}
 
@@ -65,7 +63,9 @@ impl Filter for Bilateral {
         };
         let falloff = |sigma: f64| (-0.5 * LOG2_E / (sigma * sigma)).max(-1e30) as f32;
         let (space, colour) = (falloff(self.sigma_space), falloff(self.sigma_color * level));
-        let (radius, (width, height)) = (self.radius(), layout.size());
+        let (width, height) = layout.size();
+        // That reaches every pixel, and keeps the kernel's sums from overflowing.
+        let radius = self.radius().min(width + height);
         let range = range(target, (width as usize).div_ceil(lanes), height as usize);
         Ok(stage(layout, layout, move |queue, src, dst| {
             kernel.launch(queue, range, src, dst, radius, space, colour, width, height)

@@ -6,17 +6,9 @@ use cl_runtime::prelude::*;
 use super::weights::{Curve, need_compensation};
 use crate::layout::{CHUNK, Layout};
 
-// SAFETY: `requires` cannot see the defines. `Bands` sizes the lines by the layout that gives the
-// defines, and its caller checks that both images have that layout.
 #[cl_kernel(
     file = "src/blur/cpu.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, COMPENSATED = 0),
-    unsafe(unchecked),
-    requires(
-        src.len() == dst.len(),
-        weights_x.len() == radius_x as usize + 1,
-        weights_y.len() == radius_y as usize + 1,
-    )
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, COMPENSATED = 0)
 )]
 fn blur_bands(
     src: &[Uint4],

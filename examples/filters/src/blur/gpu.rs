@@ -1,4 +1,4 @@
-//! Launches the kernels of `gpu.cl`.
+//! Launches the kernels of `tiles.cl` and `passes.cl`.
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
@@ -6,13 +6,15 @@ use cl_runtime::prelude::*;
 use super::weights::{Curve, Weights, need_compensation};
 use crate::layout::{CHUNK, Layout};
 
-// SAFETY: `requires` cannot see the defines. `Tiles` derives them, the weights and the range from
-// one layout, and its caller checks that both images have that layout.
 #[cl_kernel(
-    file = "src/blur/gpu.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, RADIUS = 2, TILE_CHUNKS = 64, TILE_ROWS = 6, COMPENSATED = 0),
-    unsafe(unchecked),
-    requires(src.len() == dst.len())
+    file = "src/blur/tiles.cl",
+    define(
+        CHANNELS = 4,
+        SAMPLE_BYTES = 1,
+        RADIUS = 2,
+        TILE_CHUNKS = 64,
+        TILE_ROWS = 6
+    )
 )]
 fn blur_tiles(
     src: &[Uint4],
@@ -23,44 +25,11 @@ fn blur_tiles(
     pitch: i32,
 );
 
-// SAFETY: as for `blur_tiles`, with `TwoPasses`.
-#[cl_kernel(
-    file = "src/blur/gpu.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, RADIUS = 1, TILE_CHUNKS = 64, TILE_ROWS = 1, COMPENSATED = 0),
-    unsafe(unchecked),
-    requires(
-        columns.len() == pitch as usize * CHUNK * (height as usize).div_ceil(STRIP_ROWS),
-        weights.len() == 2 * (radius as usize + PADDING) + 1,
-    )
+#[cl_program(
+    file = "src/blur/passes.cl",
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, COMPENSATED = 0)
 )]
-fn blur_down(
-    src: &[Uint4],
-    columns: &mut [Float4],
-    weights: &[f32],
-    radius: i32,
-    height: i32,
-    pitch: i32,
-);
-
-// SAFETY: as for `blur_tiles`, with `TwoPasses`.
-#[cl_kernel(
-    file = "src/blur/gpu.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, RADIUS = 1, TILE_CHUNKS = 64, TILE_ROWS = 1, COMPENSATED = 0),
-    unsafe(unchecked),
-    requires(
-        columns.len() == pitch as usize * CHUNK * (height as usize).div_ceil(STRIP_ROWS),
-        weights.len() == 2 * (radius as usize + PADDING) + 1,
-    )
-)]
-fn blur_across(
-    columns: &[Float4],
-    dst: &mut [Uint4],
-    weights: &[f32],
-    radius: i32,
-    width: i32,
-    height: i32,
-    pitch: i32,
-);
+mod passes {}
 
 /// The zeros at each end of the two passes' weights.
 const PADDING: usize = 16;
@@ -120,8 +89,8 @@ impl Tiles {
 
 /// Any radius, through a float image.
 pub(super) struct TwoPasses {
-    down: BlurDown,
-    across: BlurAcross,
+    down: passes::BlurDown,
+    across: passes::BlurAcross,
     layout: Layout,
     columns: Buffer<Float4>,
     x: Taps,
@@ -146,8 +115,8 @@ impl TwoPasses {
             })
         };
         Ok(Self {
-            down: BlurDown::with_options(ctx, &options)?,
-            across: BlurAcross::with_options(ctx, &options)?,
+            down: passes::BlurDown::with_options(ctx, &options)?,
+            across: passes::BlurAcross::with_options(ctx, &options)?,
             layout,
             columns: Buffer::zeroed(ctx, layout.pitch_chunks() * CHUNK * strips(layout))?,
             x: upload(x)?,

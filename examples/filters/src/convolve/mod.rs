@@ -7,15 +7,12 @@ use crate::filter::{Alpha, Filter, Reach, Stage, Target};
 use crate::kernel::{Tile, Window, each_vector, options, stage};
 use crate::layout::Layout;
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_program(
     file = "src/convolve/any.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
-    unsafe(unchecked)
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4)
 )]
 mod any {}
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_program(
     file = "src/convolve/small.cl",
     define(
@@ -25,12 +22,10 @@ mod any {}
         RADIUS = 1,
         ROWS = 2,
         PACKED = 1
-    ),
-    unsafe(unchecked)
+    )
 )]
 mod small {}
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_program(
     file = "src/convolve/sobel.cl",
     define(
@@ -41,8 +36,7 @@ mod small {}
         ROWS = 2,
         PACKED = 1,
         GRADIENT = 0
-    ),
-    unsafe(unchecked)
+    )
 )]
 mod sobel {}
 

@@ -66,7 +66,11 @@ kernel void look_up(global const uint4* restrict src, global uint4* restrict dst
     int i = y * pitch_of(width) + x * CHANNELS;
     for (int colour = 0; colour < COLOURS; colour++) {
         ushort level = table[colour * BINS + bin_of(SAMPLES_IN(src)[i + colour])];
-        SAMPLES_OUT(dst)[i + colour] = SAMPLE_BYTES == 4 ? level / 65535.0f : level;
+#if SAMPLE_BYTES == 4
+        SAMPLES_OUT(dst)[i + colour] = level / 65535.0f;
+#else
+        SAMPLES_OUT(dst)[i + colour] = level;
+#endif
     }
     if (HAS_ALPHA) SAMPLES_OUT(dst)[i + COLOURS] = SAMPLES_IN(src)[i + COLOURS];
 }

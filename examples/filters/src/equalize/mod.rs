@@ -11,11 +11,9 @@ use crate::kernel::{each_pixel, options, stage};
 use crate::layout::Layout;
 use crate::shape::Shape;
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
     file = "src/equalize/equalize.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1),
-    unsafe(unchecked)
+    define(CHANNELS = 4, SAMPLE_BYTES = 1)
 )]
 mod kernels {}
 

@@ -17,7 +17,11 @@
 #define WHITE 1.0f
 #endif
 
-#define HAS_ALPHA (CHANNELS % 2 == 0)
+#if CHANNELS % 2 == 0
+#define HAS_ALPHA 1
+#else
+#define HAS_ALPHA 0
+#endif
 #define COLOURS (CHANNELS - HAS_ALPHA)
 
 // Floats from 2^23 to 2^24 are whole numbers, stored in their low bits. So adding 2^23 rounds to

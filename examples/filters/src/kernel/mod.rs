@@ -75,7 +75,7 @@ where
     }
 
     fn run(&mut self, queue: &Queue, src: &DeviceImage, dst: &mut DeviceImage) -> Result<()> {
-        // The kernels were built for these layouts alone, and some are unchecked.
+        // The kernels were built for these layouts alone.
         self.input.expect("source", src.layout())?;
         self.output.expect("destination", dst.layout())?;
         Ok((self.launch)(queue, src.blocks(), dst.blocks_mut())?)

@@ -128,23 +128,14 @@ INLINE levels greater(levels a, levels b) {
     return (b & is_less) | (a & ~is_less);
 }
 
-// A GPU converts at a fraction of its speed, so some bytes are put under an exponent instead.
+// A GPU converts at a fraction of its speed, so one byte in four is put under an exponent instead.
 INLINE float float_at(const Window* window, int j, int i) {
     int byte = BESIDE * LANES + i;
     uint word = window->words[j][byte / 4];
-    uchar4 bytes = as_uchar4(word);
     switch (byte % 4) {
-#if VARIANT == 2
-        case 0: return as_float((word & 0xffu) | as_uint(TWO_23)) - TWO_23;
-#else
-        case 0: return convert_float(bytes.x);
-#endif
-#if VARIANT == 4
-        case 1: return convert_float(bytes.y);
-#else
+        case 0: return convert_float(as_uchar4(word).x);
         case 1: return as_float((word & 0xff00u) | as_uint(TWO_23 / 256)) - TWO_23 / 256;
-#endif
-        case 2: return convert_float(bytes.z);
+        case 2: return convert_float(as_uchar4(word).z);
         default: return convert_float(word >> 24);
     }
 }

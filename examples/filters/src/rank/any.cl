@@ -14,7 +14,7 @@ kernel void extreme_down(global const uint4* restrict src, global uint4* restric
     if (s >= width * CHANNELS || y >= height) return;
 
     samples best = load_lanes(src, y * pitch + s);
-    for (int row = y - min(radius, y); row <= y + min(radius, height - 1 - y); row++) {
+    for (int row = max(y - radius, 0); row <= min(y + radius, height - 1); row++) {
         best = extreme(largest, best, load_lanes(src, row * pitch + s));
     }
     store_lanes(dst, y * pitch + s, best);
@@ -56,7 +56,7 @@ kernel void median_any(global const uint4* restrict src, global uint4* restrict 
 
     // `below` counts the samples that are less than `median`.
     uint counts[256] = {0}, below = 0;
-    int median = 0;
+    uchar median = 0;
     #define COUNT_ROW(y, times) \
         for (int dx = -reach_x, row = clamp(y, 0, height - 1) * pitch; dx <= reach_x; dx++) { \
             uchar v = SAMPLES_IN(src)[row + clamp(x + dx, 0, width - 1) * CHANNELS + s % CHANNELS]; \

@@ -1,7 +1,7 @@
 // The 3×3 and 5×5 medians, by networks of comparisons. ROWS is even.
 //
 // Each row of the window is sorted once. Two squares, one above the other, share all their rows
-// but one, and those are merged once for both. The compiler drops the comparisons whose results
+// but one, and those are compared once for both. The compiler drops the comparisons whose results
 // cannot be a median, which leaves about 60 minima and maxima for a 5×5.
 
 #include "../kernel/window.cl"

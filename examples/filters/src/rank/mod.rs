@@ -8,15 +8,12 @@ use crate::filter::{Filter, Reach, Stage, Target};
 use crate::kernel::{Tile, Window, copy, each_vector, options, range, stage};
 use crate::layout::Layout;
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_program(
     file = "src/rank/any.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
-    unsafe(unchecked)
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4)
 )]
 mod any {}
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_program(
     file = "src/rank/median.cl",
     define(
@@ -26,12 +23,10 @@ mod any {}
         RADIUS = 1,
         ROWS = 2,
         PACKED = 1
-    ),
-    unsafe(unchecked)
+    )
 )]
 mod median {}
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_program(
     file = "src/rank/extreme.cl",
     define(
@@ -42,8 +37,7 @@ mod median {}
         ROWS = 2,
         PACKED = 1,
         LARGEST = 1
-    ),
-    unsafe(unchecked)
+    )
 )]
 mod extreme {}
 
@@ -178,7 +172,11 @@ impl Extreme {
         match radius {
             0 => Ok(copy(layout)),
             1..=3 => self.in_one_pass(target, layout, radius as usize),
-            _ => self.in_two_passes(target, layout, radius.try_into().unwrap_or(i32::MAX)),
+            _ => self.in_two_passes(
+                target,
+                layout,
+                radius.min(layout.width().max(layout.height())) as i32,
+            ),
         }
     }
 

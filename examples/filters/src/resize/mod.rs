@@ -12,11 +12,9 @@ use crate::shape::{Rect, Shape};
 use axis::Axis;
 pub use axis::Interpolation;
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
     file = "src/resize/resize.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
-    unsafe(unchecked)
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4)
 )]
 mod kernels {}
 
@@ -165,10 +163,11 @@ impl Warp for Resize {
         let mut lines = Buffer::zeroed(ctx, floats + 3)?;
 
         let (vectors, pixels) = (each_vector(target, between), each_pixel(target, to));
-        let ((src_width, _), (width, height)) = (from.size(), to.size());
+        let ((src_width, src_height), (width, height)) = (from.size(), to.size());
         Ok(stage(from, to, move |queue, src, dst| {
             down.launch(
-                queue, vectors, src, &mut lines, &y.spans, &y.weights, y.stride, src_width, height,
+                queue, vectors, src, &mut lines, &y.spans, &y.weights, y.stride, src_width,
+                src_height, height,
             )?;
             across.launch(
                 queue, pixels, &lines, dst, &x.spans, &x.weights, x.stride, src_width, width,

@@ -8,18 +8,26 @@
 // Long sums are made of blocks of this many terms, so that rounding errors do not pile up.
 #define BLOCK 64
 
+// Tables are data, of which nothing is known before a launch. Indices that are clamped anyway need
+// no bounds check.
+int input_of(int2 span, int tap, int len) {
+    return min(clamp(span.x, 0, len - 1) + tap, len - 1);
+}
+
 kernel void resize_down(global const uint4* restrict src, global float* restrict lines,
                         global const int2* restrict spans, global const float* restrict weights,
-                        int stride, int src_width, int height) {
+                        int stride, int src_width, int src_height, int height) {
     int s = get_global_id(0) * LANES, y = get_global_id(1), pitch = pitch_of(src_width);
     if (s >= src_width * CHANNELS || y >= height) return;
 
     int2 span = spans[y];
+    int taps = min(span.y, stride);
     floats sum = 0.0f;
-    for (int block = 0; block < span.y; block += BLOCK) {
+    for (int block = 0; block < taps; block += BLOCK) {
         floats part = 0.0f;
-        for (int tap = block; tap < min(block + BLOCK, span.y); tap++) {
-            part += weights[y * stride + tap] * to_floats(load_lanes(src, (span.x + tap) * pitch + s));
+        for (int tap = block; tap < min(block + BLOCK, taps); tap++) {
+            samples v = load_lanes(src, input_of(span, tap, src_height) * pitch + s);
+            part += weights[y * stride + tap] * to_floats(v);
         }
         sum += part;
     }
@@ -34,12 +42,12 @@ kernel void resize_across(global const float* restrict lines, global uint4* rest
     if (x >= width || y >= height) return;
 
     int2 span = spans[x];
-    global const float* first = lines + (y * pitch_of(src_width) + span.x * CHANNELS);
+    int taps = min(span.y, stride), row = y * pitch_of(src_width);
     float4 sum = 0.0f;
-    for (int block = 0; block < span.y; block += BLOCK) {
+    for (int block = 0; block < taps; block += BLOCK) {
         float4 part = 0.0f;
-        for (int tap = block; tap < min(block + BLOCK, span.y); tap++) {
-            global const float* p = first + tap * CHANNELS;
+        for (int tap = block; tap < min(block + BLOCK, taps); tap++) {
+            global const float* p = lines + (row + input_of(span, tap, src_width) * CHANNELS);
             part += weights[x * stride + tap] * (float4)(p[0], p[1], p[2], p[3]);
         }
         sum += part;

@@ -9,11 +9,9 @@ use crate::filter::{Filter, Reach, Stage, Target};
 use crate::kernel::{copy, each_pixel, each_vector, options, stage};
 use crate::layout::Layout;
 
-// SAFETY: the defines, the sizes and the range come from the layouts that the stage checks.
 #[cl_runtime::cl_program(
     file = "src/tone/tone.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4),
-    unsafe(unchecked)
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4)
 )]
 mod kernels {}
 

@@ -6,7 +6,8 @@ use cl_filters::image::ColorType::*;
 use cl_filters::{Interpolation, Pipeline, Resize, Rotate, Tuning};
 
 use crate::common::{image_of, noise};
-use crate::support::{KINDS, ROUNDED, Samples, apply, assert_defined};
+use crate::kinds::{KINDS, kinds};
+use crate::support::{ROUNDED, Samples, apply, assert_defined};
 
 /// The share of each of `from` inputs in output `at` of `to`.
 fn shares(interpolation: Interpolation, from: i64, to: u32, at: i64) -> Vec<f64> {
@@ -34,7 +35,7 @@ fn resizing_follows_its_curve() {
         ((3000, 2), (1, 3)),
         ((2, 3000), (1, 1)),
     ];
-    for (tuning, color) in KINDS {
+    for (tuning, color) in kinds(&KINDS) {
         for interpolation in [Interpolation::Bilinear, Interpolation::Lanczos] {
             for (from, (width, height)) in sizes {
                 let (image, filter) = (
@@ -101,7 +102,7 @@ fn sizes_keep_their_proportions() {
 
 #[test]
 fn quarter_turns_are_exact() {
-    for (tuning, color) in [KINDS[0], KINDS[2], KINDS[4]] {
+    for (tuning, color) in kinds(&[KINDS[0], KINDS[2], KINDS[4]]) {
         for image in [(1, 1), (4, 7), (37, 21)].map(|size| noise(size, color)) {
             let turned = |degrees| apply(tuning, &Rotate::new(degrees).unwrap(), &image);
             assert_eq!(turned(720.0), image);
@@ -114,7 +115,7 @@ fn quarter_turns_are_exact() {
 
 #[test]
 fn other_angles_interpolate_on_a_larger_canvas() {
-    for (tuning, color) in [KINDS[0], KINDS[2], KINDS[4]] {
+    for (tuning, color) in kinds(&[KINDS[0], KINDS[2], KINDS[4]]) {
         for (degrees, size) in [(30.0, (43, 37)), (-135.0, (42, 42)), (0.5, (38, 22))] {
             let image = noise((37, 21), color);
             let (input, output) = (

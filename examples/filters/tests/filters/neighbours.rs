@@ -1,12 +1,11 @@
 //! Filters of a pixel's neighbours.
 
-use cl_filters::image::ColorType::{self, *};
+use cl_filters::image::ColorType::*;
 use cl_filters::{Bilateral, BoxBlur, Convolve, Dilate, Erode, Median, Sharpen, Sobel, Tuning};
 
 use crate::common::image_of;
-use crate::support::{EXACT, KINDS, ROUNDED, SIZES, Samples, apply, assert_defined, check};
-
-type Kind = (Tuning, ColorType);
+use crate::kinds::{KINDS, Kind, cases, kinds};
+use crate::support::{EXACT, ROUNDED, SIZES, Samples, apply, assert_defined, check};
 
 fn median(input: &Samples, x: i64, y: i64, channel: usize, radius: u32) -> f64 {
     let mut square = input.square(x, y, channel, radius.into());
@@ -104,13 +103,13 @@ fn check_sobel(kind: Kind, sobel: Sobel, sizes: &[(u32, u32)]) {
 
 #[test]
 fn box_blurs_are_means() {
-    for (kind, radius) in [
+    for (kind, radius) in cases(&[
         (KINDS[0], 2),
         (KINDS[0], 25),
         (KINDS[3], 0),
         (KINDS[3], 2),
         (KINDS[4], 25),
-    ] {
+    ]) {
         check(
             kind,
             &BoxBlur::new(radius),
@@ -144,13 +143,13 @@ fn ragged_sizes() -> Vec<(u32, u32)> {
 
 #[test]
 fn small_medians_are_exact() {
-    for (kind, radius) in [
+    for (kind, radius) in cases(&[
         (KINDS[0], 1),
         (KINDS[0], 2),
         (KINDS[1], 1),
         (KINDS[3], 2),
         (KINDS[5], 1),
-    ] {
+    ]) {
         check_median(kind, radius, &ragged_sizes());
     }
 }
@@ -158,21 +157,22 @@ fn small_medians_are_exact() {
 #[test]
 fn small_dilations_and_erosions_are_exact() {
     // The packed window differs with the number of channels.
-    for (color, radius) in [(L8, 1), (Rgb8, 3), (Rgba8, 2)] {
-        check_dilate((Tuning::Gpu, color), radius, &ragged_sizes());
+    let [l8, la8, rgb8] = [L8, La8, Rgb8].map(|color| (Tuning::Gpu, color));
+    for (kind, radius) in cases(&[(l8, 1), (rgb8, 3), (KINDS[0], 2), (KINDS[4], 3)]) {
+        check_dilate(kind, radius, &ragged_sizes());
     }
-    check_erode((Tuning::Gpu, La8), 1, &ragged_sizes());
-    check_erode(KINDS[3], 2, &ragged_sizes());
-    check_dilate(KINDS[4], 3, &ragged_sizes());
+    for (kind, radius) in cases(&[(la8, 2), (KINDS[3], 2)]) {
+        check_erode(kind, radius, &ragged_sizes());
+    }
 }
 
 #[test]
 fn small_matrices_are_centred_in_a_square() {
-    for (kind, matrices) in [
+    for (kind, matrices) in cases(&[
         (KINDS[0], [(5, 5), (4, 1)]),
         (KINDS[2], [(3, 3), (2, 2)]),
         (KINDS[3], [(5, 5), (2, 5)]),
-    ] {
+    ]) {
         for matrix in matrices {
             check_convolve(kind, matrix, &ragged_sizes());
         }
@@ -181,7 +181,7 @@ fn small_matrices_are_centred_in_a_square() {
 
 #[test]
 fn medians_of_any_radius_are_exact() {
-    for kind in KINDS {
+    for kind in kinds(&KINDS) {
         check_median(kind, 0, &[(5, 3)]);
         check_median(kind, 3, &SIZES);
         check_median(kind, 4, &[(3, 70)]);
@@ -211,7 +211,7 @@ fn medians_order_negative_floats() {
 
 #[test]
 fn dilation_and_erosion_of_any_radius_are_exact() {
-    for kind in KINDS {
+    for kind in kinds(&KINDS) {
         check_dilate(kind, 0, &[(5, 3)]);
         check_dilate(kind, 4, &SIZES);
         check_erode(kind, 5, &SIZES);
@@ -221,7 +221,7 @@ fn dilation_and_erosion_of_any_radius_are_exact() {
 
 #[test]
 fn any_matrix_is_laid_on_the_image() {
-    for kind in KINDS {
+    for kind in kinds(&KINDS) {
         for matrix in [(8, 3), (1, 9), (10, 1)] {
             check_convolve(kind, matrix, &SIZES);
         }
@@ -231,10 +231,13 @@ fn any_matrix_is_laid_on_the_image() {
 
 #[test]
 fn sobel_finds_gradients() {
-    for (kind, sobel) in KINDS
-        .into_iter()
-        .zip([Sobel::X, Sobel::Y, Sobel::Magnitude].repeat(2))
-    {
+    let usual = [
+        (KINDS[0], Sobel::Y),
+        (KINDS[1], Sobel::Magnitude),
+        (KINDS[3], Sobel::X),
+        (KINDS[5], Sobel::Magnitude),
+    ];
+    for (kind, sobel) in cases(&usual) {
         check_sobel(kind, sobel, &SIZES);
     }
 }
@@ -242,18 +245,20 @@ fn sobel_finds_gradients() {
 #[test]
 fn sharpening_adds_differences() {
     let matrix = [0.0, -0.3, 0.0, -0.3, 2.2, -0.3, 0.0, -0.3, 0.0];
-    check(
-        KINDS[3],
-        &Sharpen::new(0.3).unwrap(),
-        &SIZES,
-        ROUNDED,
-        |input, x, y, c| weighted(input, (x, y, c), 3, &matrix),
-    );
+    for kind in kinds(&[KINDS[2]]) {
+        check(
+            kind,
+            &Sharpen::new(0.3).unwrap(),
+            &SIZES,
+            ROUNDED,
+            |input, x, y, c| weighted(input, (x, y, c), 3, &matrix),
+        );
+    }
 }
 
 #[test]
 fn bilateral_weighs_by_distance_colour_and_alpha() {
-    for kind in [KINDS[0], KINDS[1], KINDS[2], KINDS[4]] {
+    for kind in kinds(&[KINDS[0], KINDS[2], KINDS[4]]) {
         for (space, colour, radius) in [(2.0, 80.0, 3), (1e-300, 1e-300, 1), (1e300, 1e300, 20)] {
             let filter = Bilateral::new(space, colour).unwrap();
             check(kind, &filter, &SIZES[..5], ROUNDED, |input, x, y, c| {

@@ -4,7 +4,9 @@ use cl_filters::image::imageops::FilterType;
 use cl_filters::image::{ColorType, DynamicImage};
 use cl_filters::*;
 use imageproc::contrast::{ThresholdType, threshold};
-use imageproc::filter::{box_filter, filter_clamped, median_filter, sharpen3x3};
+use imageproc::filter::{
+    box_filter, filter_clamped, median_filter, separable_filter_equal, sharpen3x3,
+};
 use imageproc::kernel::{Kernel, SOBEL_HORIZONTAL_3X3};
 use imageproc::morphology::{Mask, grayscale_dilate, grayscale_erode};
 
@@ -25,6 +27,13 @@ fn assert_agree(
     assert_defined(&format!("{filter:?}"), &ours, allowed, |x, y, c| {
         theirs.at(x, y, c)
     });
+}
+
+fn bell(sigma: f32) -> Vec<f32> {
+    let radius = (3.0 * sigma).ceil() as i16;
+    let heights = (-radius..=radius).map(|tap| (-0.5 * (f32::from(tap) / sigma).powi(2)).exp());
+    let total: f32 = heights.clone().sum();
+    heights.map(|height| height / total).collect()
 }
 
 #[test]
@@ -48,6 +57,13 @@ fn colour_filters_agree() {
     let matrix: Vec<f32> = (0..25u8).map(|i| f32::from(i) / 300.0).collect();
     let theirs = filter_clamped::<_, _, u8>(&rgb, Kernel::new(&matrix, 5, 5));
     assert_agree(&Convolve::new(5, 5, matrix).unwrap(), &image, 1.0, theirs);
+    // imageproc rounds down after each of its two passes.
+    assert_agree(
+        &Gaussian::new(2.0).unwrap(),
+        &image,
+        2.0,
+        separable_filter_equal(&rgb, &bell(2.0)),
+    );
     assert_agree(&Grayscale::new(), &image, 1.0, image.to_luma8());
     for (ours, theirs) in [
         (Interpolation::Bilinear, FilterType::Triangle),

@@ -4,24 +4,19 @@ use std::sync::LazyLock;
 
 use cl_filters::image::{ColorType, DynamicImage};
 use cl_filters::{DeviceImage, Filter, Target, Tuning};
-use cl_runtime::{Context, Uint4};
+use cl_runtime::{Context, DiskCache, Uint4};
 
 use crate::common::{levels, noise};
 
-static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context::new().unwrap());
+pub(crate) static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
+    let ctx = Context::new().unwrap();
+    // To give out a program's binary, PoCL compiles every kernel in it once more.
+    ctx.set_disk_cache(DiskCache::off());
+    ctx
+});
 
 pub(crate) const SIZES: [(u32, u32); 7] =
     [(1, 1), (2, 3), (1, 19), (19, 1), (16, 8), (64, 3), (37, 21)];
-
-/// Every depth with each family, and every number of channels.
-pub(crate) const KINDS: [(Tuning, ColorType); 6] = [
-    (Tuning::Gpu, ColorType::Rgba8),
-    (Tuning::Gpu, ColorType::L16),
-    (Tuning::Gpu, ColorType::Rgb32F),
-    (Tuning::Cpu, ColorType::Rgb8),
-    (Tuning::Cpu, ColorType::La16),
-    (Tuning::Cpu, ColorType::Rgba32F),
-];
 
 /// The error that is allowed, in levels.
 pub(crate) const EXACT: f64 = 0.0;

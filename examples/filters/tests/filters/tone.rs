@@ -4,11 +4,12 @@ use cl_filters::image::ColorType::*;
 use cl_filters::*;
 
 use crate::common::{image_of, noise};
-use crate::support::{KINDS, ROUNDED, SIZES, Samples, apply, check};
+use crate::kinds::{KINDS, kinds};
+use crate::support::{ROUNDED, SIZES, Samples, apply, check};
 
 /// Checks a filter that maps each colour, from 0 to 1, and keeps alpha.
 fn check_curve(filter: &dyn Filter, curve: impl Fn(f64) -> f64) {
-    for kind in KINDS {
+    for kind in kinds(&KINDS) {
         check(
             kind,
             filter,
@@ -37,7 +38,14 @@ fn curves_change_colours_and_keep_alpha() {
 
 #[test]
 fn grayscale_keeps_depth_and_alpha() {
-    for ((tuning, color), grey) in KINDS.into_iter().zip([La8, L16, Rgb32F, L8, La16, Rgba32F]) {
+    for (tuning, color) in kinds(&KINDS) {
+        let grey = match color {
+            Rgb8 => L8,
+            Rgba8 => La8,
+            Rgb16 => L16,
+            Rgba16 => La16,
+            other => other,
+        };
         assert_eq!(
             apply(tuning, &Grayscale::new(), &noise((3, 2), color)).color(),
             grey
@@ -74,7 +82,7 @@ fn equalising_ranks_the_visible_pixels() {
         (up_to(input.at(x, y, c).round()) - darkest).max(0.0) / (levels.len() as f64 - darkest)
             * input.white()
     };
-    for kind in [KINDS[0], KINDS[2], KINDS[4]] {
+    for kind in kinds(&[KINDS[0], KINDS[2], KINDS[4]]) {
         check(
             kind,
             &Equalize::new(),

@@ -1,18 +1,12 @@
-//! Both families of kernels against the blur's definition, on whatever device there is.
-//!
-//! A program is built for each colour type, and for tiles each radius, which is what takes the
-//! time. So the cases pair those sparingly, and try many sizes with each.
-
-mod common;
-
-use std::sync::LazyLock;
+//! The Gaussian blur.
 
 use cl_filters::image::{ColorType, ColorType::*, DynamicImage};
 use cl_filters::{DeviceImage, Error, Filter, Gaussian, Layout, Pipeline, Target, Tuning};
-use cl_runtime::{Context, DeviceKind, Uint4};
-use common::{assert_blurred, assert_close, image_of, levels, noise};
+use cl_runtime::DeviceKind;
 
-static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context::new().unwrap());
+use crate::common::{assert_blurred, assert_close, image_of, levels, noise};
+use crate::kinds::{KINDS, cases, kinds};
+use crate::support::{CONTEXT, apply};
 
 const TUNINGS: [Tuning; 2] = [Tuning::Gpu, Tuning::Cpu];
 const SIZES: [(u32, u32); 8] = [
@@ -27,20 +21,7 @@ const SIZES: [(u32, u32); 8] = [
 ];
 
 fn blur(tuning: Tuning, image: &DynamicImage, sigma: f64) -> DynamicImage {
-    let (ctx, queue) = (&*CONTEXT, CONTEXT.queue());
-    let target = Target::new(ctx).with_tuning(tuning);
-    let src = DeviceImage::upload(ctx, image).unwrap();
-    let mut dst = DeviceImage::zeroed(ctx, src.layout()).unwrap();
-    // All ones is white, or NaN: a sample that is never written shows.
-    queue
-        .fill(dst.blocks_mut(), Uint4::splat(u32::MAX))
-        .unwrap();
-    let mut stage = Gaussian::new(sigma)
-        .unwrap()
-        .prepare(&target, src.layout())
-        .unwrap();
-    stage.run(queue, &src, &mut dst).unwrap();
-    dst.download(queue).unwrap()
+    apply(tuning, &Gaussian::new(sigma).unwrap(), image)
 }
 
 fn check(tuning: Tuning, color: ColorType, sigma: f64, sizes: &[(u32, u32)]) {
@@ -51,28 +32,17 @@ fn check(tuning: Tuning, color: ColorType, sigma: f64, sizes: &[(u32, u32)]) {
 }
 
 #[test]
-fn cpu_kernel_blurs_every_colour_type() {
-    for color in [
-        L8, La8, Rgb8, Rgba8, L16, La16, Rgb16, Rgba16, Rgb32F, Rgba32F,
-    ] {
-        for sigma in [0.3, 0.6, 3.0, 11.0] {
-            check(Tuning::Cpu, color, sigma, &SIZES);
-        }
-    }
-}
-
-#[test]
-fn gpu_tiles_blur_every_channel_count_and_depth() {
-    let cases = [
-        (L8, 1.0),
-        (La8, 0.3),
-        (Rgb8, 2.0),
-        (Rgba8, 0.6),
-        (La16, 0.6),
-        (Rgb32F, 0.3),
+fn small_blurs_follow_the_curve() {
+    let [gpu_l8, gpu_rgb8] = [L8, Rgb8].map(|color| (Tuning::Gpu, color));
+    let gpu = [
+        (gpu_l8, 0.3),
+        (gpu_rgb8, 2.0),
+        (KINDS[0], 0.6),
+        (KINDS[2], 0.3),
     ];
-    for (color, sigma) in cases {
-        check(Tuning::Gpu, color, sigma, &SIZES);
+    let cpu = [0.3, 0.6, 2.0].map(|sigma| [3, 4, 5].map(|kind| (KINDS[kind], sigma)));
+    for ((tuning, color), sigma) in cases(&[&gpu, cpu.as_flattened()].concat()) {
+        check(tuning, color, sigma, &SIZES);
     }
 }
 
@@ -96,10 +66,10 @@ fn gpu_tiles_reach_their_largest_radius() {
 }
 
 #[test]
-fn gpu_passes_blur_every_channel_count_and_depth() {
-    for color in [L8, Rgb8, Rgba8, La16, Rgb32F] {
+fn large_blurs_follow_the_curve() {
+    for (tuning, color) in kinds(&KINDS) {
         for sigma in [8.1, 20.0] {
-            check(Tuning::Gpu, color, sigma, &SIZES);
+            check(tuning, color, sigma, &SIZES);
         }
     }
 }
@@ -107,7 +77,7 @@ fn gpu_passes_blur_every_channel_count_and_depth() {
 #[test]
 fn a_radius_may_dwarf_the_image() {
     for tuning in TUNINGS {
-        check(tuning, Rgb8, 300.0, &SIZES);
+        check(tuning, Rgba8, 300.0, &SIZES);
         check(tuning, La16, 1e4, &[(1, 1), (2, 3), (23, 9)]);
         check(tuning, La16, 5e4, &[(5, 2)]);
     }
@@ -115,12 +85,18 @@ fn a_radius_may_dwarf_the_image() {
 
 #[test]
 fn an_endless_blur_is_the_mean_of_the_corners() {
-    let image = noise((7, 5), L8);
+    let image = noise((7, 5), Rgba8);
     let samples = levels(&image);
-    let mean = (samples[0] + samples[6] + samples[28] + samples[34]) / 4.0;
+    let mean = |c: usize| {
+        [0, 6, 28, 34]
+            .map(|i| samples[4 * i + c] / 4.0)
+            .iter()
+            .sum()
+    };
+    let means = [0, 1, 2, 3].map(mean).repeat(35);
     for tuning in TUNINGS {
         for sigma in [1e12, 1e30, f64::MAX] {
-            assert_close(&image, &blur(tuning, &image, sigma), &[mean; 35], sigma);
+            assert_close(&image, &blur(tuning, &image, sigma), &means, sigma);
         }
     }
 }
@@ -140,8 +116,8 @@ fn thousands_of_taps_do_not_drift() {
 #[test]
 fn black_and_white_stay_exact() {
     for tuning in TUNINGS {
-        for (color, sigma) in [(Rgba8, 0.6), (Rgba8, 20.0), (La16, 0.6), (La16, 20.0)] {
-            let image = image_of((37, 29), color, |i| (i % 2) as f64);
+        for (color, sigma) in [(Rgba8, 0.6), (Rgba8, 20.0), (La16, 1e3)] {
+            let image = image_of((137, 29), color, |i| (i % 2) as f64);
             assert_eq!(blur(tuning, &image, sigma), image);
         }
     }
@@ -149,12 +125,12 @@ fn black_and_white_stay_exact() {
 
 #[test]
 fn more_rows_than_a_gpu_grid_has() {
-    check(Target::new(&CONTEXT).tuning(), L8, 1.0, &[(1, 400_000)]);
+    check(Target::new(&CONTEXT).tuning(), L8, 0.3, &[(1, 400_000)]);
 }
 
 #[test]
 fn zero_and_tiny_sigmas_change_nothing() {
-    let image = noise((37, 29), La8);
+    let image = noise((37, 29), L8);
     for tuning in TUNINGS {
         for sigma in [0.0, -0.0, 5e-324, 1e-30, 0.07] {
             assert_eq!(
@@ -177,7 +153,7 @@ fn bad_sigmas_are_refused() {
 #[test]
 fn a_stage_refuses_images_of_another_layout() {
     let image = |width| DeviceImage::zeroed(&CONTEXT, Layout::new(width, 4, L8).unwrap()).unwrap();
-    let blur = Gaussian::new(1.0).unwrap();
+    let blur = Gaussian::new(0.3).unwrap();
     let mut stage = blur
         .prepare(&Target::new(&CONTEXT), image(100).layout())
         .unwrap();
@@ -202,8 +178,8 @@ fn an_empty_image_is_refused() {
 
 #[test]
 fn a_pipeline_equals_its_filters_one_by_one() {
-    let (image, target) = (noise((37, 29), L8), Target::new(&CONTEXT));
-    let sigmas = [1.0, 9.0, 1.0];
+    let (image, target) = (noise((37, 29), Rgba8), Target::new(&CONTEXT));
+    let sigmas = [0.6, 9.0, 0.6];
     let filters = sigmas.map(|sigma| Gaussian::new(sigma).unwrap());
     let pipeline = filters.into_iter().fold(Pipeline::new(), Pipeline::then);
     let chained = pipeline
