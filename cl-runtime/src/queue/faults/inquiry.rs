@@ -1,11 +1,13 @@
 //! Reading records, to clear suspects or to find their fault.
 
-use std::ptr::NonNull;
+use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use super::landing::{Landing, Slots};
 use super::record::Words;
 use super::{Record, Suspects};
+use crate::context::Context;
 use crate::driver::EventHandle;
 use crate::error::{Error, Result};
 use crate::profile::Work;
@@ -81,9 +83,21 @@ impl Queue {
             .iter()
             .filter(|(record, launch)| record.needs_reading(*launch));
         let probes = unread
-            .map(|(record, _)| Probe::start(self, record))
+            .map(|(record, _)| Probe::start(self, record, self.pinned_slots()))
             .collect::<Result<_>>()?;
         Ok(Inquiry { suspects, probes })
+    }
+
+    fn pinned_slots(&self) -> Option<&Arc<Slots>> {
+        let make = || {
+            let pays = self
+                .shared
+                .devices
+                .iter()
+                .any(|it| !it.shares_host_memory());
+            pays.then(|| Slots::new(&Context::of(&self.shared)).ok())?
+        };
+        self.shared.records.slots.get_or_init(make).as_ref()
     }
 
     /// Never waits, and never fails: what it cannot read stays a suspect. It runs none of the user's
@@ -113,7 +127,7 @@ impl Queue {
             .collect();
         for (record, launch) in suspects.iter() {
             if record.needs_reading(*launch) && !probed.contains(&Arc::as_ptr(record)) {
-                sweep.probes.extend(Probe::start(self, record).ok());
+                sweep.probes.extend(Probe::start(self, record, None).ok());
             }
         }
         drop(self.lane.flush());
@@ -144,21 +158,17 @@ struct Probe {
     record: Arc<Record>,
     /// The last launch that comes before the read.
     launch: u64,
-    /// From a `Box`. The driver writes it until the event has ended.
-    words: NonNull<Words>,
+    /// The driver writes it until the event has ended.
+    landing: ManuallyDrop<Landing>,
     has_ended: AtomicBool,
     event: Arc<EventHandle>,
     lane: Arc<Lane>,
 }
 
-// SAFETY: the probe owns the words, and only reads them once the driver has finished writing.
-unsafe impl Send for Probe {}
-// SAFETY: as above.
-unsafe impl Sync for Probe {}
-
 impl Probe {
-    fn start(queue: &Queue, record: &Arc<Record>) -> Result<Self> {
-        let words = NonNull::from(Box::leak(Box::new(Words::default())));
+    fn start(queue: &Queue, record: &Arc<Record>, slots: Option<&Arc<Slots>>) -> Result<Self> {
+        let landing = ManuallyDrop::new(Landing::new(slots));
+        let words = landing.words();
         let (memory, mut launch) = (record.memory(), 0);
         let event = queue.submit_with_event(
             Work::HIDDEN,
@@ -174,12 +184,18 @@ impl Probe {
                 unsafe { command.read(&memory.handle, 0, bytes) }
             },
         );
-        // SAFETY: the words come from a box, and after an error no command has them.
-        let event = event.inspect_err(|_| drop(unsafe { Box::from_raw(words.as_ptr()) }))?;
+        let event = match event {
+            Ok(event) => event,
+            Err(error) => {
+                // After an error no command has the words.
+                drop(ManuallyDrop::into_inner(landing));
+                return Err(error);
+            }
+        };
         Ok(Self {
             record: Arc::clone(record),
             launch,
-            words,
+            landing,
             has_ended: AtomicBool::new(false),
             event,
             lane: Arc::clone(&queue.lane),
@@ -191,7 +207,7 @@ impl Probe {
         self.has_ended.store(true, Relaxed);
         // SAFETY: the read has ended.
         self.record
-            .learn(unsafe { self.words.as_ref() }, self.launch);
+            .learn(unsafe { self.landing.words().as_ref() }, self.launch);
         Ok(())
     }
 }
@@ -199,8 +215,8 @@ impl Probe {
 impl Drop for Probe {
     fn drop(&mut self) {
         if *self.has_ended.get_mut() || self.lane.outwait(&self.event) {
-            // SAFETY: the words come from a box, and the read has ended.
-            drop(unsafe { Box::from_raw(self.words.as_ptr()) });
+            // SAFETY: the read has ended, and nothing uses the landing after this.
+            unsafe { ManuallyDrop::drop(&mut self.landing) };
         }
     }
 }

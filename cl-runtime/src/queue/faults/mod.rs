@@ -6,6 +6,7 @@
 //! which reads just those records. So a launch neither waits nor allocates for any of this.
 
 mod inquiry;
+mod landing;
 mod record;
 mod suspects;
 

@@ -1,10 +1,11 @@
 //! The few words of device memory where launches report.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use cl_syntax::translate::{self, FAULT_WORDS, Site};
 
+use super::landing::Slots;
 use crate::driver::{ContextHandle, MemHandle};
 use crate::error::Result;
 use crate::fault::Fault;
@@ -47,6 +48,8 @@ pub(crate) struct Records {
     launches: AtomicU64,
     /// Clean records of dropped buffers.
     spare: Mutex<Vec<Memory>>,
+    /// Made at the first wait that needs them. `None` where they would not pay, or cannot be had.
+    pub(super) slots: OnceLock<Option<Arc<Slots>>>,
 }
 
 /// Holds the first fault of the launches that use it. They all write one buffer, so they run in

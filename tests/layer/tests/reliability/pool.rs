@@ -1,4 +1,4 @@
-//! The memory that a context keeps: dropped buffers, and the pinned pieces of large uploads.
+//! The memory that a context keeps: dropped buffers, and pinned room for uploads and faults.
 
 use cl_layer::{alone, calls, handles, in_child, intercept};
 use cl_runtime::prelude::*;
@@ -167,5 +167,28 @@ fn buffers_that_are_dropped_after_a_wait_ran_out_of_memory_go_to_the_driver() {
         drop(smaller);
         let _small = Buffer::<u32>::zeroed(&ctx, 1).unwrap();
         assert_eq!(ctx.release_unused_memory(), 4 * POOLED);
+    });
+}
+
+#[test]
+fn fault_records_are_read_into_pinned_memory_and_without_it() {
+    alone(|| {
+        imitate_separate_memory();
+        for can_pin in [true, false] {
+            let (add, ctx) = with_kernel();
+            let ones = Buffer::from_slice(&ctx, &[1; 2]).unwrap();
+            let mut sum = Buffer::zeroed(&ctx, 2).unwrap();
+            if !can_pin {
+                fail_next("clEnqueueMapBuffer", CL_MEM_OBJECT_ALLOCATION_FAILURE);
+            }
+            calls();
+            for round in 1..4 {
+                add.launch(ctx.queue(), 3, &ones, &mut sum).unwrap();
+                fails(ctx.queue().read(&sum), &["[2]`, length 2"]);
+                add.launch(ctx.queue(), 2, &ones, &mut sum).unwrap();
+                assert_eq!(ctx.queue().read(&sum).unwrap(), [2 * round; 2]);
+            }
+            assert_eq!(calls()["clEnqueueMapBuffer"], 1);
+        }
     });
 }
