@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::diagnostic::DiagnosticKind;
 use crate::span::Span;
-use crate::tree::{Conversion, ExprId, ExprKind, Handle, Qualifiers, Type, TypeKind};
+use crate::tree::{Conversion, ExprId, ExprKind, Handle, Qualifiers, Type, TypeKind, UnaryOp};
 use crate::vocabulary::{Access, AddressSpace, Scalar};
 use crate::wording;
 
@@ -82,6 +82,23 @@ impl Checker<'_> {
             1 => id,
             _ => self.implicit(Conversion::Splat, id, Type::numeric(scalar, lanes)),
         }
+    }
+
+    /// A `bool` that is cast or assigned to a vector sets every bit, unlike one in a literal or a sum.
+    fn mask(&mut self, id: ExprId) -> ExprId {
+        if self.unit.arithmetic(self.ty(id)) != Some(Scalar::Bool) {
+            return id;
+        }
+        let negation = ExprKind::Unary(UnaryOp::Negate, self.promote(id));
+        self.value(negation, Type::INT, self.span(id))
+    }
+
+    /// `(float4)(a)`, where `a` is a scalar.
+    pub(crate) fn splat_literal(&mut self, ty: Type, part: ExprId, span: Span) -> ExprId {
+        let element = self.unit.numeric(ty).map_or(Scalar::Int, |it| it.0);
+        let part = self.load(part);
+        let part = self.numeric_conversion(part, element, 1);
+        self.cast(ty, part, span)
     }
 
     /// Applies the integer promotions to a value.
@@ -168,6 +185,7 @@ impl Checker<'_> {
         let from = self.ty(id);
         match (from.kind, to.kind) {
             (TypeKind::Scalar(_) | TypeKind::Enum(_), TypeKind::Vector(scalar, lanes)) => {
+                let id = self.mask(id);
                 return Ok(self.numeric_conversion(id, scalar, lanes));
             }
             (TypeKind::Void, _) => return Err(id),
@@ -228,6 +246,7 @@ impl Checker<'_> {
             TypeKind::Void => Some(Conversion::ToVoid),
             TypeKind::Array(..) | TypeKind::Function(_) => None,
             TypeKind::Vector(scalar, _) if self.unit.arithmetic(from).is_some() => {
+                operand = self.mask(operand);
                 operand = self.numeric_conversion(operand, scalar, 1);
                 Some(Conversion::Splat)
             }

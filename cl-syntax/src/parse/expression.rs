@@ -179,12 +179,12 @@ impl Parser<'_, '_> {
         self.at += 1;
         let parts = self.arguments()?;
         let literal = match parts[..] {
+            [only] if self.check.unit.arithmetic(self.check.ty(only)).is_some() => {
+                self.check.splat_literal(ty, only, self.since(open))
+            }
             [only] => {
                 // A suffix applies to the literal, unless the operand only makes sense with it.
-                let given = self.check.ty(only);
-                let is_complete =
-                    self.check.unit.arithmetic(given).is_some() || given.kind == ty.kind;
-                let operand = if is_complete {
+                let operand = if self.check.ty(only).kind == ty.kind {
                     only
                 } else {
                     self.postfix(only)?
