@@ -126,8 +126,8 @@ impl Printer<'_, '_> {
             "clamp" if is_modelled => {
                 Code::call("min", &[Code::call("max", &values[..2]), values[2].clone()])
             }
-            "abs" if matches!(from, Scalar::Int | Scalar::Long) => {
-                self.magnitude(values.remove(0), from, lanes)
+            "abs" | "abs_diff" | "mad_hi" if matches!(from, Scalar::Int | Scalar::Long) => {
+                self.without_overflow(name, from, lanes, &values)
             }
             "work_group_broadcast" => {
                 for (dimension, value) in values[1..].iter_mut().enumerate() {

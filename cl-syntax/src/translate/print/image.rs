@@ -136,7 +136,7 @@ impl Printer<'_, '_> {
                      if (mode & {NORMALIZED}) at *= end;\n    \
                      // The far edge itself is the last place that a linear filter is asked about.\n    \
                      if (mode & {LINEAR}) at = at == end ? end - 1 : at;\n    \
-                     return convert_int4_rtn(fmin(fmax(at, -1e9f), 1e9f));\n}}"
+                     return convert_int4(floor(fmin(fmax(at, -1e9f), 1e9f)));\n}}"
                 )
             };
             pixel = self.support(

@@ -88,15 +88,36 @@ impl Printer<'_, '_> {
         )
     }
 
-    /// `abs`, which some drivers compute with a signed negation.
-    pub(super) fn magnitude(&mut self, value: Code, scalar: Scalar, lanes: u8) -> Code {
+    /// `abs`, `abs_diff` or `mad_hi`, which some drivers compute with signed sums that overflow.
+    pub(super) fn without_overflow(
+        &mut self,
+        name: &str,
+        scalar: Scalar,
+        lanes: u8,
+        arguments: &[Code],
+    ) -> Code {
         let ty = numeric_name(scalar, lanes);
-        let definition = || format!("({ty} x) {{ return min(as_u{ty}(x), -as_u{ty}(x)); }}");
+        let (sign, definition) = match name {
+            "abs" => (
+                "u",
+                format!("({ty} x) {{ return min(as_u{ty}(x), -as_u{ty}(x)); }}"),
+            ),
+            "abs_diff" => (
+                "u",
+                format!("({ty} a, {ty} b) {{ return as_u{ty}(max(a, b)) - as_u{ty}(min(a, b)); }}"),
+            ),
+            _ => (
+                "",
+                format!(
+                    "({ty} a, {ty} b, {ty} c) {{ return as_{ty}(as_u{ty}(mul_hi(a, b)) + as_u{ty}(c)); }}"
+                ),
+            ),
+        };
         self.support(
-            &format!("u{ty}"),
-            format!("ck_abs_{ty}"),
-            definition,
-            &[value],
+            &format!("{sign}{ty}"),
+            format!("ck_{name}_{ty}"),
+            || definition,
+            arguments,
         )
     }
 }
