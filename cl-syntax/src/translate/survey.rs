@@ -150,13 +150,18 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub(super) fn is_paddable(&self, kernel: DeclId) -> bool {
+    pub(super) fn has_local_memory(&self, kernel: DeclId) -> bool {
         let unit = self.unit;
         let is_local = |&it: &DeclId| space(pointee(unit, unit[it].ty)) == AddressSpace::Local;
+        !self.local_variables(kernel).is_empty() || parameters(unit, kernel).iter().any(is_local)
+    }
+
+    pub(super) fn is_paddable(&self, kernel: DeclId) -> bool {
         !self.bodies[&kernel].uses.groups
-            && self.local_variables(kernel).is_empty()
-            && !parameters(unit, kernel).iter().any(is_local)
-            && unit[kernel].attribute("reqd_work_group_size").is_none()
+            && !self.has_local_memory(kernel)
+            && self.unit[kernel]
+                .attribute("reqd_work_group_size")
+                .is_none()
     }
 
     /// A bound on a work-item's variables. Inlining gives each call its own copy of an array.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::translate::survey::Survey;
 use crate::translate::walk::*;
-use crate::tree::{BinaryOp, ExprKind, StmtId, StmtKind, Unit};
+use crate::tree::{BinaryOp, ExprId, ExprKind, StmtId, StmtKind, Unit};
 
 /// The branches and loops of a program that hold a barrier, or a jump around one.
 pub(in crate::translate) struct Governing(HashSet<StmtId>);
@@ -88,9 +88,9 @@ impl Governing {
 
     fn mark_loop(&mut self, survey: &Survey, it: Loop, barrier_follows: bool) -> bool {
         let unit = survey.unit;
-        let is_return = |part: Part| matches!(part, Part::Stmt(id) if matches!(unit[id].kind, StmtKind::Return(_)));
         let governs = it.repeated().any(|part| survey.synchronises(part))
-            || barrier_follows && contains(unit, Part::Stmt(it.body), &is_return);
+            || barrier_follows
+                && contains(unit, Part::Stmt(it.body), &|part| is_return(unit, part));
         if governs {
             self.mark(
                 survey,
@@ -132,9 +132,13 @@ fn is_short(unit: &Unit, it: Loop) -> bool {
     let Some(scalar) = integer(unit, unit[place].ty).filter(|it| it.size() >= 4) else {
         return false;
     };
+    // Compared as unsigned, a counter is never below zero.
+    let is_signed = |id: ExprId| integer(unit, unit[id].ty).is_some_and(|it| it.is_signed());
     let approaches = match op {
         BinaryOp::Lt | BinaryOp::Le => rises && (scalar.size() == 4 || !scalar.is_signed()),
-        BinaryOp::Gt | BinaryOp::Ge => !rises && scalar.size() == 4 && scalar.is_signed(),
+        BinaryOp::Gt | BinaryOp::Ge => {
+            !rises && scalar.size() == 4 && is_signed(place) && is_signed(*counter)
+        }
         _ => false,
     };
     let variable = named(unit, place);

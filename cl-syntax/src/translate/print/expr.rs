@@ -310,6 +310,7 @@ impl Printer<'_, '_> {
     /// The text of a block within an expression.
     fn nested(&mut self, block: StmtId, has_value: bool) -> String {
         let outer = std::mem::take(&mut self.out);
+        let was_together = std::mem::take(&mut self.joins.is_together);
         self.out.depth = outer.depth + 1;
         let all = if let StmtKind::Block(all) = &self.unit[block].kind {
             &all[..]
@@ -325,6 +326,7 @@ impl Printer<'_, '_> {
                 _ => self.statement(statement),
             }
         }
+        self.joins.is_together = was_together;
         let Writer { text, .. } = std::mem::replace(&mut self.out, outer);
         format!("{{{text} }}")
     }

@@ -165,7 +165,7 @@ impl Printer<'_, '_> {
     pub(super) fn body(&mut self, block: StmtId) -> String {
         self.out.depth = 1;
         self.out.line("");
-        self.block(block, false);
+        self.body_of(None, block);
         std::mem::take(&mut self.out).text
     }
 

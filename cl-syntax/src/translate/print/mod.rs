@@ -15,6 +15,7 @@ mod image;
 mod place;
 mod pointer;
 mod program;
+mod rejoin;
 mod stmt;
 mod support;
 mod types;
@@ -62,6 +63,8 @@ struct Variant<'a> {
     uses: Uses,
     /// Whether any test is left, so that functions pass the fault on.
     can_fault: bool,
+    /// Whether it is checked and has barriers, if only the one after local memory is cleared.
+    has_barriers: bool,
 }
 
 /// Prints one function.
@@ -77,6 +80,7 @@ struct Printer<'a, 's> {
     function: Option<DeclId>,
     is_entry: bool,
     out: Writer,
+    joins: rejoin::Joins,
     temporaries: Vec<String>,
     /// The support functions that it calls.
     needs: BTreeSet<String>,
@@ -106,6 +110,7 @@ impl<'a, 's> Printer<'a, 's> {
             function: None,
             is_entry: false,
             out: Writer::default(),
+            joins: rejoin::Joins::default(),
             temporaries: Vec::new(),
             needs: BTreeSet::new(),
             lengths: HashSet::new(),

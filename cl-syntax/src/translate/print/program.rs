@@ -47,6 +47,7 @@ const PLAIN: Variant = Variant {
         puns: false,
     },
     can_fault: false,
+    has_barriers: false,
 };
 
 impl<'a> Output<'a> {
@@ -69,10 +70,13 @@ impl<'a> Output<'a> {
         suffix: &str,
     ) -> Point {
         let symbol = format!("{}_{suffix}", self.survey.unit.name(kernel));
+        let uses = self.survey.bodies[&kernel].uses;
         let mut variant = Variant {
             checks,
-            uses: self.survey.bodies[&kernel].uses,
+            uses,
             can_fault: checks.is_some(),
+            has_barriers: checks.is_some()
+                && (uses.collective || self.survey.has_local_memory(kernel)),
         };
         let before = self.copies.len();
         let (mut hidden, tests) = self.print(kernel, variant, &symbol);
@@ -213,10 +217,12 @@ fn preamble(printer: &mut Printer) {
             "unused-label",
             "tautological-compare",
             "unsequenced",
+            "return-type",
         ] {
             out.line(&format!("#pragma clang diagnostic ignored \"-W{warning}\""));
         }
         out.line(FAULTS);
+        out.line(super::rejoin::MACROS);
         let spaces = [
             AddressSpace::Private,
             AddressSpace::Global,

@@ -4,6 +4,7 @@ use super::Printer;
 use super::assign::Effect;
 use super::code::{COMMA, Code};
 use super::expr::integer_literal;
+use super::rejoin::Jump;
 use super::types::{attributes, user_name};
 use crate::span::Span;
 use crate::translate::walk::*;
@@ -13,14 +14,14 @@ use crate::tree::{
 use crate::vocabulary::Scalar;
 
 impl Printer<'_, '_> {
-    pub(super) fn statement(&mut self, id: StmtId) {
+    pub(super) fn bare_statement(&mut self, id: StmtId) {
         let unit = self.unit;
         if let Some(it) = Loop::of(unit, id) {
             return self.repeat(id, it);
         }
         self.pragmas(id);
         let text = match unit[id].kind {
-            StmtKind::Block(_) => return self.braced(id, "", id),
+            StmtKind::Block(_) => return self.braced(id, "", id, false),
             StmtKind::If { .. } => return self.branch(id),
             StmtKind::Switch { value, body } => {
                 let mut code = self.expr(value);
@@ -29,7 +30,8 @@ impl Printer<'_, '_> {
                         .vote(value, code, false)
                         .cast(&self.types.name(unit[value].ty));
                 }
-                return self.braced(id, &format!("switch ({}) ", code.test()), body);
+                let head = format!("switch ({}) ", code.test());
+                return self.braced(id, &head, body, self.holds_barrier(id));
             }
             StmtKind::Labeled { ref labels, body } => {
                 let labels: Vec<_> = labels.iter().map(|it| self.label(it)).collect();
@@ -106,16 +108,24 @@ impl Printer<'_, '_> {
                     .chain([format!("goto {};", user_name(&unit[label]))])
                     .collect()
             }
-            StmtKind::Break => vec!["break;".to_owned()],
-            StmtKind::Continue => vec!["continue;".to_owned()],
+            StmtKind::Break => vec![self.jump(Jump::Break)],
+            StmtKind::Continue => vec![self.jump(Jump::Continue)],
             StmtKind::Return(Some(value)) if !unit[value].ty.is_void() => {
-                vec![format!("return {};", self.expr(value).value())]
+                let value = self.expr(value).value();
+                if self.is_within_join() {
+                    vec![format!("ck_result = {value};"), self.jump(Jump::Return)]
+                } else {
+                    vec![format!("return {value};")]
+                }
             }
             StmtKind::Return(value) => {
                 let before = value
                     .map(|value| statements(self.effect(value)))
                     .unwrap_or_default();
-                before.into_iter().chain([self.early_return()]).collect()
+                before
+                    .into_iter()
+                    .chain([self.jump(Jump::Return)])
+                    .collect()
             }
             StmtKind::Asm(ref asm) => vec![self.asm(asm)],
             _ => Vec::new(),
@@ -134,13 +144,14 @@ impl Printer<'_, '_> {
     }
 
     /// `head { body }`, on the line of `at`.
-    fn braced(&mut self, at: StmtId, head: &str, body: StmtId) {
+    fn braced(&mut self, at: StmtId, head: &str, body: StmtId, has_tail: bool) {
         self.out.line_at(self.unit, self.unit[at].span, head);
-        self.block(body, at != body);
+        self.block(body, at != body, has_tail);
     }
 
-    /// Continues the line with `body` in braces.
-    pub(super) fn block(&mut self, body: StmtId, with_pragmas: bool) {
+    /// Continues the line with `body` in braces. `has_tail` ends it with `ck_tail`.
+    pub(super) fn block(&mut self, body: StmtId, with_pragmas: bool, has_tail: bool) {
+        let was_together = self.joins.is_together;
         self.out.append("{");
         self.out.depth += 1;
         match &self.unit[body].kind {
@@ -152,12 +163,16 @@ impl Printer<'_, '_> {
             }
             _ => self.statement(body),
         }
+        if has_tail {
+            self.out.line("ck_tail;");
+        }
+        self.joins.is_together = was_together;
         self.out.depth -= 1;
         self.out.line("}");
     }
 
     fn branch(&mut self, mut id: StmtId) {
-        let (unit, mut keyword) = (self.unit, "if");
+        let (unit, mut keyword, has_tails) = (self.unit, "if", self.holds_barrier(id));
         while let StmtKind::If {
             condition,
             then,
@@ -165,7 +180,7 @@ impl Printer<'_, '_> {
         } = unit[id].kind
         {
             let head = format!("{keyword} ({}) ", self.condition(condition).test());
-            self.braced(id, &head, then);
+            self.braced(id, &head, then, has_tails);
             match otherwise {
                 Some(next)
                     if matches!(unit[next].kind, StmtKind::If { .. })
@@ -175,7 +190,7 @@ impl Printer<'_, '_> {
                 }
                 Some(last) => {
                     self.out.append(" else ");
-                    return self.block(last, true);
+                    return self.block(last, true, has_tails);
                 }
                 None => return,
             }
@@ -216,11 +231,9 @@ impl Printer<'_, '_> {
             None => "do ".to_owned(),
         };
         self.pragmas(id);
-        self.braced(
-            id,
-            format!("{} {head}", attributes(&unit[id].attributes)).trim_start(),
-            it.body,
-        );
+        let head = format!("{} {head}", attributes(&unit[id].attributes));
+        self.out.line_at(unit, unit[id].span, head.trim_start());
+        self.body_of(Some(id), it.body);
         if !it.tests_first {
             self.out.append(&format!(" while ({condition});"));
         }

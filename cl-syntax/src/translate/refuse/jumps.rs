@@ -125,32 +125,6 @@ impl Jumps {
     }
 }
 
-/// Whether control can enter or leave `block` other than at its ends.
-fn has_jump(unit: &Unit, block: StmtId) -> bool {
-    let is_far = |part: Part| matches!(part, Part::Stmt(id) if matches!(unit[id].kind, StmtKind::Return(_) | StmtKind::Goto(_)));
-    contains(unit, Part::Stmt(block), &is_far)
-        || leaves(unit, block, true)
-        || leaves(unit, block, false)
-}
-
-/// Whether `id` holds a `break`, or else a `continue`, whose target is around it.
-fn leaves(unit: &Unit, id: StmtId, by_break: bool) -> bool {
-    match unit[id].kind {
-        StmtKind::Break => by_break,
-        StmtKind::Continue => !by_break,
-        StmtKind::Switch { .. } if by_break => false,
-        _ if Loop::of(unit, id).is_some() => false,
-        _ => {
-            let mut found = false;
-            children(unit, Part::Stmt(id), &mut |child| {
-                found =
-                    found || matches!(child, Part::Stmt(child) if leaves(unit, child, by_break));
-            });
-            found
-        }
-    }
-}
-
 /// Whether control may reach the end of `id`.
 fn completes(unit: &Unit, id: StmtId) -> bool {
     let is_labeled = |id: StmtId| matches!(unit[id].kind, StmtKind::Labeled { .. });

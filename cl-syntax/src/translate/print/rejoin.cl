@@ -1,0 +1,9 @@
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define ck_tail __asm__ volatile("")
+#define ck_rejoin barrier(CLK_LOCAL_MEM_FENCE)
+#define ck_apart if (get_local_id(0) < get_local_size(0))
+#else
+#define ck_tail
+#define ck_rejoin
+#define ck_apart
+#endif
