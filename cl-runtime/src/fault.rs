@@ -72,6 +72,12 @@ impl fmt::Display for Fault {
             [id] => id.to_string(),
             ids => format!("({})", join(ids, ", ")),
         };
+        if action == Site::DIVERGED {
+            return write!(
+                f,
+                "kernel `{kernel}` would split its group around a barrier: `{object}` is {index} in work-item {work_item}, but {length} in the group's first, at {file}:{line}"
+            );
+        }
         write!(
             f,
             "kernel `{kernel}` {action} `{object}[{index}]`, {extent} {length}, in work-item {work_item}, at {file}:{line}"

@@ -26,20 +26,20 @@ impl Kernel {
         name: &str,
         vouched: bool,
     ) -> Result<Self> {
-        let entries = built
+        // Before the driver is asked, which may have a vaguer reason not to make the kernel.
+        let mut refusals = built
             .iter()
-            .map(|built| Entry::new(Arc::clone(built), name, name));
-        let entries = entries.collect::<Result<Vec<_>>>()?;
-        if let Some(entry) = entries
-            .iter()
-            .find(|entry| !vouched && !entry.interface.checked)
-        {
-            let (program, why) = (&entry.program, &entry.interface.refusal);
+            .filter_map(|program| Some((program, program.refusal(name)?)));
+        if !vouched && let Some((program, why)) = refusals.next() {
             let log = format!(
                 "kernel `{name}` cannot be checked: change it, or use `Program::unchecked`\n{why}"
             );
             return Err(Error::build(&program.name, program.device.name(), log));
         }
+        let entries = built
+            .iter()
+            .map(|built| Entry::new(Arc::clone(built), name, name));
+        let entries = entries.collect::<Result<Vec<_>>>()?;
         let first = &entries[0];
         if entries
             .iter()

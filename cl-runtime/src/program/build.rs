@@ -128,6 +128,12 @@ impl Built {
         }
     }
 
+    /// Why the kernel `name` has no checks, if it has none.
+    pub(crate) fn refusal(&self, name: &str) -> Option<&str> {
+        let kernel = self.kernels.iter().find(|kernel| kernel.name == name)?;
+        (!kernel.checked).then_some(&kernel.refusal)
+    }
+
     /// A new driver object for the kernel that the user's C calls `name`.
     pub(crate) fn kernel(&self, name: &str) -> Result<(KernelHandle, Interface)> {
         let missing = || match self.kernel_names() {
