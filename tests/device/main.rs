@@ -14,6 +14,7 @@ mod buffer_kinds;
 mod buffers;
 mod cache;
 mod capabilities;
+mod checked;
 mod devices;
 mod fault_paths;
 mod faults;

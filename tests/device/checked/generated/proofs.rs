@@ -1,0 +1,70 @@
+//! The optimiser alone. With no driver to wait for, this gets through far more kernels.
+
+use cl_syntax::translate::{Entry, Hidden, Quantity, translate};
+use cl_syntax::{Device, Input, MemoryIncludes, Source, Target};
+
+use super::memory::Launch;
+use super::tree::{Kernel, SCRATCH};
+use super::{batches, launches, report, text};
+
+/// Whether the launch may take an entry point that has no test left.
+fn is_untested(entry: &Entry, kernel: &Kernel, launch: &Launch) -> bool {
+    let results = SCRATCH + usize::from(kernel.shares);
+    let extent =
+        |all: [usize; 2], dimension, unused| all.get(dimension).map_or(unused, |&it| it as u64);
+    let value = |quantity: &Quantity| match *quantity {
+        Quantity::Argument { parameter, byte } => {
+            launch.arguments[parameter - results - 1 + byte / 4] as u64
+        }
+        Quantity::Length(at) if at == results => 2 * kernel.size.iter().product::<usize>() as u64,
+        Quantity::Offset(at) if at == results => 0,
+        Quantity::Length(at) => launch.lengths[at] as u64,
+        Quantity::Offset(at) => launch.shifts[at] as u64,
+        Quantity::GlobalSize(dimension) => extent(kernel.size, dimension, 1),
+        Quantity::GlobalOffset(dimension) => extent(kernel.offset, dimension, 0),
+        Quantity::LocalSize(dimension) => extent(kernel.group.unwrap(), dimension, 1),
+    };
+    let shortcut = entry.shortcut.as_ref().filter(|it| {
+        let values: Vec<_> = it.condition.quantities().iter().map(value).collect();
+        it.condition.doubt(&values).is_none()
+    });
+    !shortcut
+        .map_or(&entry.hidden, |it| &it.hidden)
+        .contains(&Hidden::FaultRecord)
+}
+
+#[test]
+fn no_launch_out_of_bounds_loses_all_its_tests() {
+    let (mut inside, mut proven, mut outside, mut failed_seeds) = (0, 0, 0, Vec::new());
+    for kernels in batches(0..200) {
+        let mut input = Input::new([Source::new("generated.cl", text::program(&kernels))]);
+        input.target = Target::Device(Device::default());
+        let translation = translate(&input, &MemoryIncludes::new(), &|_| true)
+            .unwrap_or_else(|errors| panic!("{}", errors[0]));
+        for (kernel, entry) in kernels.iter().zip(&translation.entries) {
+            assert!(entry.checked, "{}\n{kernel}", entry.refusals[0]);
+            for case in launches::cases(kernel) {
+                let is_untested = is_untested(entry, kernel, &case.launch);
+                if case.is_in_bounds() {
+                    inside += 1;
+                    proven += usize::from(is_untested);
+                } else if is_untested {
+                    report(
+                        kernel,
+                        &case,
+                        &format!("untested: {:?}", case.expected.faults),
+                    );
+                    failed_seeds.push(kernel.seed);
+                } else {
+                    outside += 1;
+                }
+            }
+        }
+    }
+    println!("{proven} of {inside} launches in bounds have no test, and {outside} outside have");
+    assert!(failed_seeds.is_empty(), "{failed_seeds:?}");
+    assert!(
+        proven * 4 >= inside,
+        "the kernels must be of kinds that can be proven"
+    );
+}

@@ -1,0 +1,64 @@
+//! The bounds checks: what they stop, what they refuse, and that they change nothing else.
+
+// Tables of cases are long, and names follow those in the C.
+#![allow(clippy::too_many_lines, clippy::many_single_char_names)]
+// It takes PoCL and OpenCL for code.
+#![allow(clippy::doc_markdown)]
+
+mod accesses;
+mod builtins;
+mod cases;
+mod generated;
+mod groups;
+mod guarded;
+mod images;
+mod padding;
+mod refusals;
+mod rejoining;
+mod undefined;
+
+use cl_runtime::prelude::*;
+use cl_runtime::{Error, Fault, Result};
+
+use crate::support::{ctx, queue};
+
+fn options() -> BuildOptions {
+    let quiet = BuildOptions::new().flag("-w");
+    // Oclgrind cannot run some of what its optimiser makes, such as `llvm.abs`.
+    if ctx().device().name().contains("Oclgrind") {
+        quiet.flag("-cl-opt-disable")
+    } else {
+        quiet
+    }
+}
+
+fn build(text: &str) -> Program {
+    Program::from_source(ctx(), text, &options()).unwrap()
+}
+
+/// What a buffer holds, and the fault of a launch that wrote it.
+fn outcome<T: ClType>(buffer: &Slice<T>) -> (Vec<T>, Option<Fault>) {
+    let fault = fault_of(queue().read(buffer));
+    (queue().read(buffer).unwrap(), fault)
+}
+
+#[track_caller]
+fn fault_of<T>(result: Result<T>) -> Option<Fault> {
+    match result {
+        Ok(_) => None,
+        Err(Error::OutOfBounds(fault)) => Some(*fault),
+        Err(other) => panic!("{other}"),
+    }
+}
+
+/// As in `read g[8] of [8]`.
+fn summary(fault: &Fault) -> String {
+    let Fault {
+        action,
+        object,
+        index,
+        length,
+        ..
+    } = fault;
+    format!("{action} {object}{index:?} of {length:?}")
+}

@@ -1,0 +1,61 @@
+//! After a barrier under a condition, PoCL tends to give a whole group its first work-item's
+//! answer to a test. Here that work-item is in bounds, and later ones are not.
+
+use std::fmt::Write;
+
+use cl_runtime::prelude::*;
+
+use super::guarded::Guarded;
+use super::{build, summary};
+use crate::support::queue;
+
+const HEADER: &str = "
+#define I get_global_id(0)
+#define SYNC barrier(CLK_LOCAL_MEM_FENCE);
+#define STORE out[I] = 1;
+#define WORK for (int k = 0; k < n; k++) more[I] += k * k;
+int helper(global int* out, int n) { if (n > 9) return 1; SYNC if (I == 6) return 2; STORE return 3; }
+";
+
+#[test]
+fn every_work_item_makes_its_own_test() {
+    let bodies = [
+        "if (n > 9) return; SYNC STORE return;",
+        "if (n > 1) { SYNC STORE } else out[I + 1] = 1;",
+        "if (n > 1) { SYNC } if (n > 1) STORE",
+        "if (n > 1) { SYNC if (I >= n + 4) return; STORE }",
+        "for (int j = 0; j < n; j++) { SYNC if (j == n / 2) { STORE break; } }",
+        "for (int j = 0; j < n; j++) { if (j != n / 2) continue; SYNC if (I == 6) continue; STORE }",
+        "switch (n) { case 3: SYNC STORE case 4: more[I]++; break; default: SYNC }",
+        "more[I] = helper(out, n);",
+        "SYNC if (n > 0) { WORK STORE }",
+        "SYNC WORK if (n > 0) STORE",
+        "SYNC for (int j = 0; j < n; j++) { WORK if (I == 6) break; STORE }",
+    ];
+    let mut text = HEADER.to_owned();
+    for (number, body) in bodies.iter().enumerate() {
+        let parameters = "global int* out, global int* more, int n";
+        writeln!(
+            text,
+            "kernel void k{number}({parameters}) {{ {body} if (more[I] < 0) atomic_inc(more); }}"
+        )
+        .unwrap();
+    }
+    let program = build(&text);
+    for (number, body) in bodies.iter().enumerate() {
+        let (mut out, mut more) = (Guarded::new(&[0; 5]), Guarded::new(&[0; 8]));
+        let kernel = program.kernel(&format!("k{number}")).unwrap();
+        let arguments = (&mut out.view_mut(), &mut more.view_mut(), 3);
+        kernel
+            .launch(queue(), NdRange::new(8).local(8), arguments)
+            .unwrap();
+        let (out, fault) = out
+            .outcome()
+            .unwrap_or_else(|| panic!("`{body}` wrote beside `out`"));
+        assert_eq!(out, [1; 5], "{body}");
+        assert!(
+            fault.is_some_and(|it| summary(&it).starts_with("wrote out")),
+            "{body}"
+        );
+    }
+}
