@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use cl_runtime::prelude::*;
 use cl_runtime::{DiskCache, Error};
 
-use crate::support::{fresh_context, with_environment};
+use crate::support::{ctx, fresh_context, queue, with_environment};
 
 #[derive(Clone, Copy, ClType)]
 #[repr(C)]
@@ -93,4 +93,27 @@ fn each_launch_is_judged_by_its_own_numbers_after_a_warm_start_too() {
             cross_every_edge(&fresh_context(DiskCache::at(folder.path())), &DOUBTS);
         }
     });
+}
+
+#[cl_kernel]
+fn paint(image: &mut Image2d<Float4>) {
+    cl! { write_imagef(image, (int2)(get_global_id(0), get_global_id(1)), 1.0f); }
+}
+
+#[test]
+fn an_image_is_judged_by_its_own_size() {
+    let paint = Paint::new(ctx()).unwrap();
+    for (size, fits) in [
+        ([5, 3], true),
+        ([4, 3], false),
+        ([5, 2], false),
+        ([3, 5], false),
+    ] {
+        let mut image = Image2d::<Float4>::zeroed(ctx(), size).unwrap();
+        paint.launch(queue(), [5, 3], &mut image).unwrap();
+        match queue().read_image(&image) {
+            Ok(pixels) => assert!(fits && pixels == [Float4::from([1.0; 4]); 15]),
+            Err(error) => assert!(!fits && matches!(error, Error::OutOfBounds(_))),
+        }
+    }
 }

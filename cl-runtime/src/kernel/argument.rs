@@ -183,6 +183,15 @@ impl<'a> Arg<'a> {
         }
     }
 
+    /// In pixels, or in layers.
+    #[inline]
+    pub(super) fn image_size(&self, coordinate: usize) -> u64 {
+        match self.data {
+            Data::Image { area, .. } => area.extent.size[coordinate] as u64,
+            _ => 0,
+        }
+    }
+
     /// Up to eight bytes of a value from `start` on, as one number.
     #[inline]
     pub(super) fn bits_from(&self, start: usize) -> u64 {

@@ -71,6 +71,10 @@ impl Shortcut {
             Quantity::Argument { parameter, byte } => args[parameter].bits_from(byte),
             Quantity::Offset(param) => args[param].offset_in(strides[param]),
             Quantity::Length(param) => args[param].length_in(strides[param]),
+            Quantity::ImageSize {
+                parameter,
+                coordinate,
+            } => args[parameter].image_size(coordinate),
             Quantity::GlobalSize(dimension) => grid.global_size(dimension) as u64,
             Quantity::GlobalOffset(dimension) => grid.global_offset(dimension) as u64,
             Quantity::LocalSize(dimension) => grid.local_size(dimension) as u64,

@@ -4,7 +4,7 @@ use super::builtin::Builtin;
 use crate::tree::{
     Conversion, DeclId, ExprId, ExprKind, Item, StmtId, StmtKind, Type, TypeKind, Unit,
 };
-use crate::vocabulary::{AddressSpace, Scalar};
+use crate::vocabulary::{AddressSpace, ImageKind, Scalar};
 
 /// A piece of a function's body.
 #[derive(Clone, Copy)]
@@ -280,6 +280,18 @@ pub(super) fn extremes(scalar: Scalar) -> (i128, i128) {
 
 pub(super) fn is_sampler(ty: Type) -> bool {
     ty.kind == TypeKind::Handle(crate::tree::Handle::Sampler)
+}
+
+/// The functions that give an image's size in each coordinate, and whether the last is a layer.
+pub(super) fn image_extents(kind: ImageKind) -> (&'static [&'static str], bool) {
+    use ImageKind::*;
+    match kind {
+        Image1d | Image1dBuffer => (&["width"], false),
+        Image1dArray => (&["width", "array_size"], true),
+        Image2d | Image2dDepth | Image2dMsaa | Image2dMsaaDepth => (&["width", "height"], false),
+        Image3d => (&["width", "height", "depth"], false),
+        _ => (&["width", "height", "array_size"], true),
+    }
 }
 
 /// The string literal that `id` is, implicit conversions aside.

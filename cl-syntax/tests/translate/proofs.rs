@@ -9,6 +9,7 @@ fn is_untested(translation: &Translation, n: i32, lengths: [u64; 3], offset: u64
     let value = |quantity: &Quantity| match *quantity {
         Quantity::Argument { .. } => n.cast_unsigned().into(),
         Quantity::Length(parameter) => lengths[parameter],
+        Quantity::ImageSize { coordinate, .. } => lengths[coordinate],
         Quantity::Offset(_) => offset,
         Quantity::GlobalOffset(_) => 0,
         Quantity::GlobalSize(dimension) => [64, 1, 1][dimension],
@@ -170,6 +171,50 @@ fn fields_and_lanes_of_arguments_come_from_their_own_bytes() {
         condition.doubt(&condition.quantities().iter().map(value).collect::<Vec<_>>())
     };
     assert_eq!([8, 7].map(doubt), [None, Some(("test.cl", 4))]);
+}
+
+#[test]
+fn a_pixel_must_lie_inside_in_every_coordinate() {
+    let is_untested_on = |body: &str, size| {
+        let text = format!(
+            "void put(write_only image2d_array_t to, int4 at) {{ write_imagef(to, at, 0); }}
+            kernel void k(write_only image2d_array_t out, read_only image2d_t in, int n) {{
+                int i = get_global_id(0); {body}
+            }}"
+        );
+        is_untested(&rewrite(&text, &|_| true), 5, size, 0)
+    };
+    let write = "put(out, (int4)(i, n, 2, -1));";
+    let sizes = [[64, 6, 3], [63, 6, 3], [64, 5, 3], [64, 6, 2]];
+    assert_eq!(
+        sizes.map(|it| is_untested_on(write, it)),
+        [true, false, false, false]
+    );
+    for (body, expected) in [
+        (
+            "read_imagef(in, clamp((int2)(i, n), 0, get_image_dim(in) - 1));",
+            true,
+        ),
+        (
+            "read_imagef(in, clamp((int2)(i, n), 0, get_image_dim(in)));",
+            false,
+        ),
+        (
+            "if (i < get_image_width(in)) read_imagef(in, (int2)(i, 0));",
+            true,
+        ),
+        (
+            "if (i < get_image_height(in)) read_imagef(in, (int2)(i, 0));",
+            false,
+        ),
+        ("read_imagef(in, (int2)(0, i - 60));", false),
+        (
+            "const sampler_t s = CLK_ADDRESS_NONE; read_imagef(in, s, (int2)(i, 0));",
+            false,
+        ),
+    ] {
+        assert_eq!(is_untested_on(body, [3, 4, 1]), expected, "{body}");
+    }
 }
 
 #[test]

@@ -3,11 +3,11 @@
 use super::Printer;
 use super::assign::Effect;
 use super::code::{Code, UNARY};
+use crate::translate::proof::Claim;
 use crate::translate::walk::*;
 use crate::tree::{
     BinaryOp, Conversion, DeclId, DeclKind, ExprId, ExprKind, Initializer, TypeKind, Unit,
 };
-use crate::vocabulary::ImageKind;
 
 /// The bits of a sampler, as the front end's constants have them.
 const NORMALIZED: i128 = 1;
@@ -75,7 +75,8 @@ impl Printer<'_, '_> {
         let addressing = bits.as_ref().ok().map(|bits| bits & ADDRESSING);
         let (TypeKind::Image(kind, _), false) = (
             unit[arguments[0]].ty.kind,
-            matches!(addressing, Some(CLAMP_TO_EDGE | CLAMP)),
+            matches!(addressing, Some(CLAMP_TO_EDGE | CLAMP))
+                || !self.must_ensure(id, Claim::InBounds),
         ) else {
             return Effect::of(Code::call(name, &self.exprs(arguments)));
         };
@@ -102,7 +103,7 @@ impl Printer<'_, '_> {
             };
         }
 
-        let (extents, has_layers) = extents(kind);
+        let (extents, has_layers) = image_extents(kind);
         // A sampler clamps the layer, whatever it does with the rest.
         let dimensions = extents.len() - usize::from(has_layers && sampler.is_some());
         let extent = |at| {
@@ -174,17 +175,5 @@ impl Printer<'_, '_> {
             action,
             value: None,
         }
-    }
-}
-
-/// The functions that give an image's size in each coordinate, and whether the last is a layer.
-fn extents(kind: ImageKind) -> (&'static [&'static str], bool) {
-    use ImageKind::*;
-    match kind {
-        Image1d | Image1dBuffer => (&["width"], false),
-        Image1dArray => (&["width", "array_size"], true),
-        Image2d | Image2dDepth | Image2dMsaa | Image2dMsaaDepth => (&["width", "height"], false),
-        Image3d => (&["width", "height", "depth"], false),
-        _ => (&["width", "height", "array_size"], true),
     }
 }

@@ -20,6 +20,13 @@ pub enum Quantity {
     Offset(usize),
     /// As [`Hidden::Length`](crate::translate::Hidden::Length).
     Length(usize),
+    /// The size of an image in one coordinate, of which an array's layer is the last.
+    ImageSize {
+        /// The parameter's position.
+        parameter: usize,
+        /// From 0 for the width.
+        coordinate: usize,
+    },
     /// As [`Hidden::GlobalSize`](crate::translate::Hidden::GlobalSize). Unless the kernel is
     /// paddable, the local size must divide it.
     GlobalSize(usize),
@@ -34,6 +41,8 @@ impl Quantity {
     pub(super) fn bounds(self) -> Interval {
         match self {
             Self::LocalSize(_) => Interval::new(1, 1 << 24),
+            // The functions that ask for it give an `int`.
+            Self::ImageSize { .. } => Interval::new(0, i32::MAX.into()),
             Self::GlobalSize(_) => Interval::new(1, u64::MAX.into()),
             _ => Interval::new(0, u64::MAX.into()),
         }

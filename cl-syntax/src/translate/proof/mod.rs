@@ -8,6 +8,7 @@
 mod condition;
 mod flow;
 mod graph;
+mod images;
 mod interval;
 mod memory;
 mod parts;
@@ -179,6 +180,7 @@ fn typical(quantity: Quantity, width: i128, argument: i128) -> Interval {
     Interval::one(match quantity {
         Quantity::Argument { .. } => argument,
         Quantity::Length(_) => 1 << 30,
+        Quantity::ImageSize { .. } => 1 << 12,
         Quantity::GlobalSize(_) => width,
         Quantity::LocalSize(_) => 8,
         Quantity::Offset(_) | Quantity::GlobalOffset(_) => 0,

@@ -9,7 +9,7 @@ use crate::tree::{ExprId, ExprKind, Type, TypeKind};
 use crate::vocabulary::Scalar;
 
 impl Prover<'_> {
-    fn whole(&mut self, parts: Vec<Value>) -> Value {
+    pub(super) fn whole(&mut self, parts: Vec<Value>) -> Value {
         self.terms.work += parts.len();
         self.parts.push(parts);
         Value::Parts(self.parts.len() - 1)
@@ -56,6 +56,7 @@ impl Prover<'_> {
         };
         match (integer(unit, ty), ty.kind) {
             (Some(scalar), _) => Value::Integer(number(self, scalar, byte)),
+            (_, TypeKind::Image(kind, _)) => self.image(parameter, kind),
             (_, TypeKind::Record(id)) if unit[id].layout.is_some() && !self.is_spent() => {
                 let fields = unit[id].fields.iter();
                 let fields =

@@ -12,7 +12,7 @@ use crate::tree::{DeclId, Type, TypeKind};
 pub(super) enum Value {
     Integer(Term),
     Pointer(Pointer),
-    /// Lanes or fields: an index into [`Prover::parts`].
+    /// Lanes, fields or an image's sizes: an index into [`Prover::parts`].
     Parts(usize),
     Other,
 }
@@ -50,7 +50,12 @@ impl Prover<'_> {
         match value {
             Value::Integer(_) if integer(self.unit, ty).is_some() => value,
             Value::Pointer(_) if ty.is_pointer() => value,
-            Value::Parts(_) if matches!(ty.kind, TypeKind::Vector(..) | TypeKind::Record(_)) => {
+            Value::Parts(_)
+                if matches!(
+                    ty.kind,
+                    TypeKind::Vector(..) | TypeKind::Record(_) | TypeKind::Image(..)
+                ) =>
+            {
                 value
             }
             _ => self.unknown(ty),

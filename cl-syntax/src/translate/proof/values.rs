@@ -313,6 +313,15 @@ impl Prover<'_> {
             .map(|&it| self.expr(it, state))
             .collect();
         self.pointer_arguments(builtin, &call.arguments, &values, state);
+        match (builtin, &values[..]) {
+            (Builtin::ReadImage | Builtin::WriteImage, [_, _, ..]) => {
+                self.image_access(id, &call.arguments, &values, state.path);
+            }
+            (_, &[image]) if name.starts_with("get_image_") => {
+                return self.image_size(name, image, unit[id].ty);
+            }
+            _ => {}
+        }
         if unit[id].ty.is_vector() {
             return self.vector(unit[id].ty, |it, _, at| {
                 let lanes: Option<Vec<_>> =

@@ -22,6 +22,10 @@ pub(super) fn write(graph: &Graph, words: &mut Vec<u64>) {
                     Quantity::GlobalSize(index) => [1, 3, index, 0],
                     Quantity::GlobalOffset(index) => [1, 4, index, 0],
                     Quantity::LocalSize(index) => [1, 5, index, 0],
+                    Quantity::ImageSize {
+                        parameter,
+                        coordinate,
+                    } => [1, 6, parameter, coordinate],
                 };
                 words.extend(numbers.map(|it| it as u64));
             }
@@ -81,6 +85,10 @@ fn quantity(words: &mut impl Iterator<Item = u64>) -> Option<Quantity> {
         (3, index, _) => Quantity::GlobalSize(index),
         (4, index, _) => Quantity::GlobalOffset(index),
         (5, index, _) => Quantity::LocalSize(index),
+        (6, parameter, coordinate) => Quantity::ImageSize {
+            parameter,
+            coordinate,
+        },
         _ => return None,
     })
 }
