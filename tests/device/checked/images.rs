@@ -24,11 +24,12 @@ kernel void get(uint which, int4 at, image2d_t flat, image3d_t deep, image2d_arr
     }
 }
 kernel void put(int2 at, write_only image2d_t flat) { write_imagef(flat, at, (float4)9); }
-constant sampler_t border = CLK_ADDRESS_CLAMP, repeat = CLK_ADDRESS_REPEAT | CLK_NORMALIZED_COORDS_TRUE;
+// OpenCL leaves `odd` undefined, and none of these has a filter.
+constant sampler_t odd = CLK_ADDRESS_REPEAT, repeat = CLK_ADDRESS_REPEAT | CLK_NORMALIZED_COORDS_TRUE;
 constant sampler_t mirror = CLK_ADDRESS_MIRRORED_REPEAT | CLK_NORMALIZED_COORDS_TRUE;
 kernel void roam(image2d_t flat, global const float* wild, global float4* out) {
     float2 at = wild[get_global_id(0)];
-    out[get_global_id(0)] = (float4)(read_imagef(flat, edge, at).x, read_imagef(flat, border, at).x,
+    out[get_global_id(0)] = (float4)(read_imagef(flat, edge, at).x, read_imagef(flat, odd, at).x,
         read_imagef(flat, repeat, at).x, read_imagef(flat, mirror, at).x);
 }";
 
@@ -87,7 +88,7 @@ fn a_sampler_keeps_any_coordinates_inside() {
     // Which pixel is read is the driver's choice.
     for pixels in read(&out) {
         assert!(
-            pixels.to_array().iter().all(|it| (0.0..=6.0).contains(it)),
+            pixels.to_array().iter().all(|it| (1.0..=6.0).contains(it)),
             "{pixels:?}"
         );
     }

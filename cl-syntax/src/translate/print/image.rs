@@ -15,6 +15,7 @@ const ADDRESSING: i128 = 14;
 const CLAMP_TO_EDGE: i128 = 2;
 const CLAMP: i128 = 4;
 const REPEAT: i128 = 6;
+const MIRRORED_REPEAT: i128 = 8;
 const LINEAR: i128 = 32;
 
 /// The constant that a sampler variable is initialised with.
@@ -31,15 +32,32 @@ pub(super) fn sampler_value(unit: &Unit, decl: DeclId) -> Option<i128> {
 
 impl Printer<'_, '_> {
     /// A sampler constant. In a program with checks none is left with `CLK_ADDRESS_NONE`, under
-    /// which even a pixel inside the image may be blended with memory outside it.
+    /// which even a pixel inside the image may be blended with memory outside it. Nor does one lack
+    /// a filter, or repeat without normalised coordinates: Intel's driver ends the process on those.
     pub(super) fn sampler(&mut self, bits: ExprId) -> Code {
-        let code = self.expr(bits);
-        match self.unit.integer_value(bits) {
-            Some(value) if self.shared.has_checks && value & ADDRESSING == 0 => {
-                code.binary(BinaryOp::BitOr, &Code::atom("CLK_ADDRESS_CLAMP_TO_EDGE"))
-            }
-            _ => code,
-        }
+        let Some(value) = self
+            .unit
+            .integer_value(bits)
+            .filter(|_| self.shared.has_checks)
+        else {
+            return self.expr(bits);
+        };
+        let is_normalized = value & NORMALIZED != 0;
+        let addressing = match value & ADDRESSING {
+            CLAMP => "CLAMP",
+            REPEAT if is_normalized => "REPEAT",
+            MIRRORED_REPEAT if is_normalized => "MIRRORED_REPEAT",
+            _ => "CLAMP_TO_EDGE",
+        };
+        let coordinates = if is_normalized { "TRUE" } else { "FALSE" };
+        let filter = if value & LINEAR == 0 {
+            "NEAREST"
+        } else {
+            "LINEAR"
+        };
+        Code::atom(format!(
+            "(CLK_ADDRESS_{addressing} | CLK_NORMALIZED_COORDS_{coordinates} | CLK_FILTER_{filter})"
+        ))
     }
 
     /// A sampler's bits as the user wrote them, or else the parameter that brings them.
