@@ -23,6 +23,7 @@ fn is_untested(entry: &Entry, kernel: &Kernel, launch: &Launch) -> bool {
         Quantity::GlobalSize(dimension) => extent(kernel.size, dimension, 1),
         Quantity::GlobalOffset(dimension) => extent(kernel.offset, dimension, 0),
         Quantity::LocalSize(dimension) => extent(kernel.group.unwrap(), dimension, 1),
+        Quantity::ImageSize { .. } => unreachable!("no generated kernel takes an image"),
     };
     let shortcut = entry.shortcut.as_ref().filter(|it| {
         let values: Vec<_> = it.condition.quantities().iter().map(value).collect();
