@@ -5,8 +5,10 @@ use cl_filters::image::ColorType::*;
 
 const BITS: u16 = 258;
 const MODEL: u16 = 262;
+const FILL_ORDER: u16 = 266;
 const CHANNELS: u16 = 277;
 const PLANAR: u16 = 284;
+const PREDICTOR: u16 = 317;
 const PALETTE: u16 = 320;
 const EXTRA: u16 = 338;
 
@@ -60,6 +62,20 @@ fn few_bits_and_white_as_zero() {
         .unwrap()
         .image;
     assert_eq!(fax.as_bytes(), [0, 255]);
+}
+
+#[test]
+fn the_low_bit_first_and_a_predictor_that_does_not_apply() {
+    let fax = read(
+        &[(BITS, &[1]), (MODEL, &[1]), (FILL_ORDER, &[2])],
+        &[&[0x01]],
+    );
+    assert_eq!(fax.unwrap().image.as_bytes(), [255, 0]);
+    let grey = read(
+        &[(BITS, &[8]), (MODEL, &[1]), (PREDICTOR, &[2])],
+        &[&[5, 7]],
+    );
+    assert_eq!(grey.unwrap().image.as_bytes(), [5, 7]);
 }
 
 #[test]

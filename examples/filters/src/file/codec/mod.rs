@@ -59,6 +59,7 @@ pub(super) fn explain(format: Format, cause: Cause) -> Cause {
     let lowercase = text.to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| lowercase.contains(word));
     let text = text.trim().trim_end_matches('.');
+    let text = text.trim_start_matches("unsupported error: ");
     if mentions(&[
         "cut short",
         "end of file",
@@ -67,7 +68,7 @@ pub(super) fn explain(format: Format, cause: Cause) -> Cause {
         "not enough bytes",
     ]) {
         format!("the {format} data is cut short")
-    } else if mentions(&["unsupported", "not support"]) {
+    } else if mentions(&["unsupported", "not support", "cannot yet"]) {
         format!("this kind of {format} cannot be read: {text}")
     } else {
         format!("the {format} data is damaged: {text}")

@@ -23,6 +23,9 @@ pub(super) fn size(format: ImageFormat, reader: impl BufRead + Seek) -> Result<(
 }
 
 pub(super) fn decode(format: ImageFormat, bytes: &[u8]) -> Result<(Picture, Orientation), Cause> {
+    if format == ImageFormat::WebP && !riff_is_whole(bytes) {
+        return Err("cut short".into());
+    }
     let (width, height) = size(format, Cursor::new(bytes))?;
     let mut limits = Limits::no_limits();
     let pixels = u64::from(width) * u64::from(height);
@@ -46,6 +49,12 @@ pub(super) fn decode(format: ImageFormat, bytes: &[u8]) -> Result<(Picture, Orie
         picture.changes.push(Change::FirstFrameOnly);
     }
     Ok((picture, orientation))
+}
+
+/// Whether the file is as long as its header says, give or take a byte of padding.
+fn riff_is_whole(bytes: &[u8]) -> bool {
+    let length = bytes.get(4..).and_then(<[u8]>::first_chunk).copied();
+    length.is_some_and(|length| u64::from(u32::from_le_bytes(length)) + 7 <= bytes.len() as u64)
 }
 
 fn is_animated(format: ImageFormat, bytes: &[u8], limits: Limits) -> Result<bool, Cause> {

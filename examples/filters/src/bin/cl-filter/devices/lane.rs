@@ -7,10 +7,10 @@ use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use cl_filters::image::DynamicImage;
-use cl_filters::{Pipeline, Profile, Target};
+use cl_filters::{Error, Pipeline, Profile, Target};
 use cl_runtime::{Context, Device};
 
-use super::roster::Roster;
+use super::roster::{Outcome, Roster};
 use super::{Filtered, Limits, lock};
 use crate::exit::contain_panic;
 
@@ -79,14 +79,18 @@ impl Station {
             reply,
         }) = self.next_task()
         {
-            let result = contain_panic(|| self.filter(&image)).and_then(|result| result);
+            let result = contain_panic(|| self.filter(&image))
+                .unwrap_or_else(|cause| Err((Outcome::Refused, cause)));
+            let outcome = result
+                .as_ref()
+                .map_or_else(|error| error.0, |_| Outcome::Done);
             // First, so that the worker gets the memory back.
             drop(image);
-            lock(&self.roster).finish(self.slot, pixels, result.is_ok(), Instant::now());
+            lock(&self.roster).finish(self.slot, pixels, outcome, Instant::now());
             // Nobody listens if another device was quicker.
             let _ = reply.send(Reply {
                 device: self.slot,
-                result,
+                result: result.map_err(|error| error.1),
             });
         }
     }
@@ -106,14 +110,18 @@ impl Station {
             .map_err(String::clone)
     }
 
-    fn filter(&self, image: &DynamicImage) -> Result<Filtered, String> {
+    fn filter(&self, image: &DynamicImage) -> Result<Filtered, (Outcome, String)> {
+        let target = self.target().map_err(|cause| (Outcome::Failed, cause))?;
         let result = if self.limits.profile {
-            self.pipeline.run_profiled(self.target()?, image)
+            self.pipeline.run_profiled(target, image)
         } else {
-            let image = self.pipeline.run(self.target()?, image);
+            let image = self.pipeline.run(target, image);
             image.map(|image| (image, Profile::default()))
         };
-        let (image, profile) = result.map_err(|error| error.to_string())?;
+        let (image, profile) = result.map_err(|error| match error {
+            Error::Device(_) => (Outcome::Failed, error.to_string()),
+            _ => (Outcome::Refused, error.to_string()),
+        })?;
         Ok(Filtered {
             image,
             profile,

@@ -143,7 +143,7 @@ impl Pool {
                     awaited.retain(|&other| other != device);
                     failure = failure.or(Some(cause));
                 }
-                Err(_) => {}
+                Err(_) => self.note_stall(awaited[0], console),
             }
         }
     }
@@ -158,11 +158,20 @@ impl Pool {
         self.threads.into_iter().all(|thread| thread.join().is_ok())
     }
 
+    fn note_stall(&self, device: usize, console: &Console) {
+        let mut roster = self.roster();
+        if roster.has_stalled(device, Instant::now()) && roster.is_first_complaint(device) {
+            drop(roster);
+            let (name, seconds) = (&self.names[device], self.timeout.as_secs_f64());
+            console.note(format_args!(
+                "{name} has gone silent, and is given {seconds} s in all (--timeout)"
+            ));
+        }
+    }
+
     fn note_takeover(&self, from: usize, to: usize, failure: Option<String>, console: &Console) {
         if from != to && self.roster().is_first_complaint(from) {
-            let what = failure.map_or("is not answering".into(), |cause| {
-                format!("failed ({cause})")
-            });
+            let what = failure.map_or("is late".into(), |cause| format!("failed ({cause})"));
             console.note(format_args!(
                 "{} {what}, so {} took over",
                 self.names[from], self.names[to]
@@ -171,11 +180,11 @@ impl Pool {
     }
 
     fn silence(&self, device: Option<&usize>) -> String {
-        format!(
-            "{} finished nothing in {} s: if it is only slow, raise --timeout",
-            self.names[device.copied().unwrap_or(0)],
-            self.timeout.as_secs_f64()
-        )
+        let Some(&device) = device else {
+            return "no device answers".into();
+        };
+        let (name, seconds) = (&self.names[device], self.timeout.as_secs_f64());
+        format!("{name} finished nothing in {seconds} s: if it is only slow, raise --timeout")
     }
 
     fn roster(&self) -> MutexGuard<'_, Roster> {

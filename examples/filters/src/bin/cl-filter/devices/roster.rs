@@ -8,6 +8,18 @@ const OVERDUE_FACTOR: f64 = 10.0;
 const OVERDUE_FLOOR: Duration = Duration::from_secs(10);
 /// After this many failures in a row, a device gets only what no other can take.
 const STRIKES: u32 = 2;
+/// After this many, it is given up on.
+const LAST_STRIKE: u32 = 8;
+
+/// What a device made of an image.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outcome {
+    Done,
+    /// The image was at fault.
+    Refused,
+    /// The device or its driver was.
+    Failed,
+}
 
 pub(super) struct Roster {
     devices: Vec<Record>,
@@ -71,20 +83,19 @@ impl Roster {
         Some(device)
     }
 
-    pub(super) fn finish(&mut self, device: usize, pixels: u64, succeeded: bool, now: Instant) {
+    pub(super) fn finish(&mut self, device: usize, pixels: u64, outcome: Outcome, now: Instant) {
         let record = &mut self.devices[device];
         // The first image's time is mostly that of building the kernels.
-        if succeeded && record.finished > 0 {
+        if outcome == Outcome::Done && record.finished > 0 {
             let (seconds, done) = record.recent;
             let spent = record.silence(now).as_secs_f64();
             record.recent = (0.75 * seconds + spent, 0.75 * done + pixels as f64);
         }
-        record.finished += usize::from(succeeded);
-        record.failures_in_a_row = if succeeded {
-            0
-        } else {
-            record.failures_in_a_row + 1
-        };
+        match outcome {
+            Outcome::Done => (record.finished, record.failures_in_a_row) = (record.finished + 1, 0),
+            Outcome::Refused => {}
+            Outcome::Failed => record.failures_in_a_row += 1,
+        }
         record.load -= pixels;
         record.busy_since = (record.load > 0).then_some(now);
     }
@@ -98,7 +109,8 @@ impl Roster {
     }
 
     pub(super) fn is_lost(&self, device: usize, now: Instant) -> bool {
-        self.devices[device].silence(now) > self.timeout
+        let record = &self.devices[device];
+        record.silence(now) > self.timeout || record.failures_in_a_row >= LAST_STRIKE
     }
 
     pub(super) fn all_lost(&self, now: Instant) -> bool {
@@ -108,6 +120,11 @@ impl Roster {
     /// Whether every device is idle, and did its last image.
     pub(super) fn is_calm(&self) -> bool {
         (self.devices.iter()).all(|record| record.load == 0 && record.failures_in_a_row == 0)
+    }
+
+    /// Whether it is overdue by its own measured pace, and not just slow.
+    pub(super) fn has_stalled(&self, device: usize, now: Instant) -> bool {
+        self.devices[device].pace().is_some() && self.is_overdue(device, now)
     }
 
     pub(super) fn is_first_complaint(&mut self, device: usize) -> bool {
@@ -134,7 +151,7 @@ mod tests {
             running.sort();
             let (end, device) = running.remove(0);
             now = end;
-            roster.finish(device, 1000, true, now);
+            roster.finish(device, 1000, Outcome::Done, now);
             done[device] += 1;
         }
         done
@@ -161,7 +178,7 @@ mod tests {
         assert!(!roster.is_lost(0, after(59)) && roster.is_lost(0, after(61)));
         assert_eq!(roster.assign(1, &[1], after(61)), None);
         assert!(!roster.all_lost(after(61)) && !roster.is_calm());
-        roster.finish(0, 1, true, after(62));
+        roster.finish(0, 1, Outcome::Done, after(62));
         assert!(!roster.is_lost(0, after(999)) && roster.is_calm());
     }
 
@@ -170,9 +187,21 @@ mod tests {
         let (mut roster, now) = (Roster::new(2, TIMEOUT), Instant::now());
         for _ in 0..STRIKES {
             assert_eq!(roster.assign(1, &[], now), Some(0));
-            roster.finish(0, 1, false, now);
+            roster.finish(0, 1, Outcome::Failed, now);
         }
         assert_eq!([(); 2].map(|()| roster.assign(1, &[], now)), [Some(1); 2]);
         assert_eq!(roster.assign(1, &[1], now), Some(0));
+    }
+
+    #[test]
+    fn only_its_own_failures_lose_a_device() {
+        for (outcome, is_lost) in [(Outcome::Refused, false), (Outcome::Failed, true)] {
+            let (mut roster, now) = (Roster::new(1, TIMEOUT), Instant::now());
+            for _ in 0..LAST_STRIKE {
+                assert_eq!(roster.assign(1, &[], now), Some(0));
+                roster.finish(0, 1, outcome, now);
+            }
+            assert_eq!(roster.all_lost(now), is_lost);
+        }
     }
 }

@@ -73,11 +73,11 @@ fn without_comment(line: &str) -> &str {
     &line[..start.into_iter().flatten().min().unwrap_or(line.len())]
 }
 
-/// Whether it is blank, a rule under a header, or Excel's hint about the separator.
+/// Whether it is blank, a rule or a fence of Markdown, or Excel's hint about the separator.
 fn is_decoration(line: &str) -> bool {
     let is_rule = line.contains("--") || line.contains("==") || !line.contains('-');
     let is_hint = line.trim_start_matches('"').starts_with("sep=");
-    is_hint || is_rule && line.chars().all(|c| " ,;|\"-=+:".contains(c))
+    is_hint || line.starts_with("```") || is_rule && line.chars().all(|c| " ,;|\"-=+:".contains(c))
 }
 
 /// The rows on a line of source code, such as `k = np.array([[1, 2], [3, 4]])` or `[1 2; 3 4]`.

@@ -1,5 +1,6 @@
 //! TIFF.
 
+mod adapt;
 mod read;
 mod samples;
 mod write;

@@ -7,13 +7,12 @@ use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
+use super::adapt::adapt;
 use super::samples::{Model, Page};
 use crate::error::Cause;
 use crate::file::change::Change;
 use crate::file::picture::Picture;
 
-const BLACK_IS_ZERO: u8 = 1;
-const PALETTE: u16 = 3;
 const PREMULTIPLIED_ALPHA: u16 = 1;
 const STRAIGHT_ALPHA: u16 = 2;
 const PREVIEW_FLAG: u32 = 1;
@@ -26,7 +25,7 @@ pub(in crate::file::codec) fn size(reader: impl Read + Seek) -> Result<(u32, u32
 }
 
 pub(in crate::file::codec) fn decode(mut bytes: Vec<u8>) -> Result<(Picture, Orientation), Cause> {
-    let palette = take_palette(&mut bytes)?;
+    let palette = adapt(&mut bytes)?;
     let mut limits = Limits::default();
     limits.intermediate_buffer_size = usize::MAX;
     let mut decoder = Decoder::new(Cursor::new(&bytes))?.with_limits(limits.clone());
@@ -84,29 +83,4 @@ fn describe(
         has_alpha,
         premultiplied: extra == Some(PREMULTIPLIED_ALPHA),
     })
-}
-
-/// Returns the palette, if there is one, and relabels the indexes as grey: the decoder reads only
-/// those.
-fn take_palette(bytes: &mut [u8]) -> Result<Option<Vec<u16>>, Cause> {
-    let mut decoder = Decoder::new(Cursor::new(&*bytes))?;
-    if decoder.find_tag_unsigned(Tag::PhotometricInterpretation)? != Some(PALETTE) {
-        return Ok(None);
-    }
-    let palette = decoder.get_tag_u16_vec(Tag::ColorMap)?;
-    let directory = decoder.ifd_pointer().ok_or("there is no page")?.0 as usize;
-    let is_big = bytes[2..4].contains(&43);
-    let (count_bytes, entry_bytes, value_at) = if is_big { (8, 20, 12) } else { (2, 12, 8) };
-    let tag = Tag::PhotometricInterpretation.to_u16();
-    let tag = match bytes[0] {
-        b'I' => tag.to_le_bytes(),
-        _ => tag.to_be_bytes(),
-    };
-    let entries = bytes.get_mut(directory + count_bytes..).unwrap_or_default();
-    let value = entries
-        .chunks_exact_mut(entry_bytes)
-        .find(|entry| entry.starts_with(&tag))
-        .and_then(|entry| entry[value_at..].iter_mut().find(|byte| **byte != 0));
-    *value.ok_or("the palette cannot be found")? = BLACK_IS_ZERO;
-    Ok(Some(palette))
 }
