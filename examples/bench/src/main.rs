@@ -1,5 +1,6 @@
 //! Benchmarks, one to a subcommand. Each checks its output, then times it beside its peers.
 
+mod batch;
 mod builds;
 mod checks;
 mod cuda;
@@ -30,6 +31,8 @@ enum Benchmark {
     Host,
     /// Six kernels with and without bounds checks, and the cost of reporting faults
     Checks(checks::Args),
+    /// cl-filter on a folder of JPEGs, beside ImageMagick and libvips
+    Batch(batch::Args),
     /// Starting a program: cold, from the driver's cache, and from the disk cache
     Builds,
     /// A million launches from eight threads on two queues, with the memory in use
@@ -51,6 +54,7 @@ fn main() -> anyhow::Result<()> {
     let ctx = Context::from_device(&device)?;
     match args.benchmark {
         Benchmark::Host => host::run(&ctx),
+        Benchmark::Batch(args) => batch::run(&device, &args),
         Benchmark::Builds => builds::run(&ctx),
         Benchmark::Checks(args) => checks::run(&ctx, &args),
         Benchmark::Soak(args) => soak::run(&ctx, &args),

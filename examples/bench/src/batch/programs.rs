@@ -1,0 +1,118 @@
+//! The contenders that run as programs. Their times include starting up.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use anyhow::{Context as _, Result, ensure};
+use cl_runtime::Device;
+
+use super::{Contender, QUALITY, SIGMA, on_each_core};
+
+pub(super) struct ClFilter {
+    program: PathBuf,
+    device: usize,
+}
+
+impl ClFilter {
+    /// The one beside this program. Under `cargo run --release`, it is brought up to date first.
+    pub(super) fn find(device: &Device) -> Result<Self> {
+        let name = format!("cl-filter{}", env::consts::EXE_SUFFIX);
+        let program = env::current_exe()?.with_file_name(name);
+        let release = (!cfg!(debug_assertions)).then_some("--release");
+        if let Some(cargo) = env::var_os("CARGO").filter(|_| release.is_some() || !program.exists())
+        {
+            succeed(
+                Command::new(cargo)
+                    .args(["build", "-p", "cl-filters"])
+                    .args(release),
+            )?;
+        }
+        ensure!(
+            program.exists(),
+            "there is no {}: run `cargo build --release -p cl-filters`",
+            program.display()
+        );
+        let device = Device::all()?.iter().position(|listed| listed == device);
+        let device = device.context("the device has gone")?;
+        Ok(Self { program, device })
+    }
+
+    /// What `--profile` says of one more run.
+    pub(super) fn profile(&self, inputs: &[PathBuf], folder: &Path) -> Result<String> {
+        let output = succeed(self.command(inputs, folder).arg("--profile"))?;
+        Ok(String::from_utf8(output.stderr)?)
+    }
+
+    fn command(&self, inputs: &[PathBuf], folder: &Path) -> Command {
+        let device = self.device;
+        let flags =
+            format!("--gaussian {SIGMA} --resize 50% --quality {QUALITY} --device {device} -o");
+        let mut command = Command::new(&self.program);
+        command.args(inputs).args(flags.split(' ')).arg(folder);
+        command
+    }
+}
+
+impl Contender for ClFilter {
+    fn name(&self) -> String {
+        "cl-filter".into()
+    }
+
+    fn run(&self, inputs: &[PathBuf], folder: &Path) -> Result<()> {
+        succeed(&mut self.command(inputs, folder)).map(drop)
+    }
+}
+
+pub(super) struct ImageMagick {
+    mogrify: &'static [&'static str],
+    version: String,
+}
+
+impl ImageMagick {
+    pub(super) fn find() -> Option<Self> {
+        [&["magick", "mogrify"][..], &["mogrify"]]
+            .into_iter()
+            .find_map(|mogrify| {
+                let output = succeed(Command::new(mogrify[0]).arg("-version")).ok()?;
+                let text = String::from_utf8(output.stdout).ok()?;
+                let words: Vec<&str> = text.split_whitespace().skip(1).take(3).collect();
+                let version = words.join(" ");
+                Some(Self { mogrify, version })
+            })
+    }
+}
+
+impl Contender for ImageMagick {
+    fn name(&self) -> String {
+        self.version.clone()
+    }
+
+    fn run(&self, inputs: &[PathBuf], folder: &Path) -> Result<()> {
+        // `-blur` is its separable Gaussian, far faster than `-gaussian-blur`.
+        let radius = (3.0 * SIGMA).ceil();
+        let flags =
+            format!("-blur {radius}x{SIGMA} -filter Lanczos -resize 50% -quality {QUALITY}");
+        let flags =
+            format!("{flags} -sampling-factor 1x1 -define jpeg:optimize-coding=false -path");
+        on_each_core(inputs, |part| {
+            let mut command = Command::new(self.mogrify[0]);
+            command
+                .args(&self.mogrify[1..])
+                .args(flags.split(' '))
+                .arg(folder)
+                .args(part);
+            succeed(command.env("MAGICK_THREAD_LIMIT", "1")).map(drop)
+        })
+    }
+}
+
+fn succeed(command: &mut Command) -> Result<Output> {
+    let output = command.output()?;
+    let (program, message) = (
+        command.get_program().display(),
+        String::from_utf8_lossy(&output.stderr),
+    );
+    ensure!(output.status.success(), "{program} failed: {message}");
+    Ok(output)
+}
