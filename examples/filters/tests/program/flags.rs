@@ -34,6 +34,10 @@ fn bad_arguments_give_one_line() {
         ("--quality 0", "1..=100"),
         ("--max-pixels lots", "80M"),
         ("--timeout 0", "above 0"),
+        ("--jobs 0", "above 0"),
+        ("--normalize", "--convolve"),
+        ("--interpolation bilinear", "--resize"),
+        ("--emboss", "'--emboss' found (see --help)"),
     ] {
         folder.fails(&format!("a.png {flag} -o out.png"), 2, &[words]);
     }
@@ -43,6 +47,16 @@ fn bad_arguments_give_one_line() {
         1,
         &["abacus"],
     );
+}
+
+#[test]
+fn a_setting_that_is_unlikely_to_be_meant_gets_a_note() {
+    let folder = Folder::with("a.png", &noise((2, 2), Rgb8));
+    let notes = folder.succeeds("a.png --quality 50 -o out.webp");
+    assert!(notes.contains("JPEG alone"), "{notes}");
+    assert_eq!(folder.succeeds("a.png --quality 50 -o out.jpg"), "");
+    let notes = folder.succeeds("a.png --threshold 0.4 -o out.png");
+    assert!(notes.contains("write 40%"), "{notes}");
 }
 
 #[test]
@@ -90,7 +104,7 @@ fn each_flag_is_its_filter_in_the_order_given() -> Result<()> {
                 .then(Sobel::Magnitude),
         ),
         (
-            "--sobel y --resize 21x17 --interpolation bilinear --grayscale --equalize --threshold 40%",
+            "--sobel Y --resize 21x17 --interpolation bilinear --grayscale --equalize --threshold 40%",
             (new()
                 .then(Sobel::Y)
                 .then(Resize::new(21, 17)?.with(Interpolation::Bilinear)))
@@ -142,5 +156,7 @@ fn completions_name_the_flags() {
             script.contains("bilateral") && script.contains("skip-existing"),
             "{shell}"
         );
+        // In zsh, this would end the completion of flags at the first input.
+        assert!(!script.contains("'*::"), "{shell}");
     }
 }

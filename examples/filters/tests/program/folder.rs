@@ -59,6 +59,16 @@ impl Folder {
         command
     }
 
+    /// The program, after a shell has run `setting`.
+    #[cfg(unix)]
+    pub(crate) fn command_after(&self, setting: &str, args: &str) -> Command {
+        let (program, mut shell) = (self.command(args), Command::new("sh"));
+        shell.args(["-c", &format!("{setting}; exec \"$@\""), "sh"]);
+        shell.arg(program.get_program()).args(program.get_args());
+        shell.current_dir(self.0.path());
+        shell
+    }
+
     pub(crate) fn run(&self, args: &str) -> Output {
         self.command(args).output().unwrap()
     }

@@ -60,6 +60,28 @@ fn the_colour_profile_is_kept_or_its_loss_is_said() {
 }
 
 #[test]
+fn a_bmps_profile_is_read() {
+    let profile = [&[0; 16][..], b"RGB ", &[7; 120]].concat();
+    let mut bmp = [&b"BM"[..], &[0; 136], &[3, 2, 1, 0], &profile].concat();
+    for (at, field) in [
+        (10, 138), // where the pixels start
+        (14, 124), // a header of version 5
+        (18, 1),
+        (22, 1),
+        (26, 24 << 16 | 1), // bits and planes
+        (70, u32::from_be_bytes(*b"MBED")),
+        (126, 128), // where the profile starts
+        (130, 140),
+    ] {
+        bmp[at..at + 4].copy_from_slice(&field.to_le_bytes());
+    }
+    let input = file::Input::from_reader("a.bmp", &bmp[..]).unwrap();
+    let picture = input.decode().unwrap();
+    assert_eq!(picture.image.as_bytes(), [1, 2, 3]);
+    assert_eq!(picture.icc_profile, Some(profile));
+}
+
+#[test]
 fn transparency_in_a_jpeg_becomes_white_and_is_said() {
     let folder = Folder::with("clear.png", &image_of((8, 8), La8, |_| 0.0));
     let notes = folder.succeeds("clear.png -o out.jpg");

@@ -138,6 +138,40 @@ fn a_full_disk_is_an_error() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_write_that_stops_half_way_leaves_the_old_file_and_no_other() {
+    let folder = Folder::with("a.png", &noise((40, 40), Rgb8));
+    folder.write("out.bmp", "old");
+    let mut command = folder.command_after("ulimit -f 1", "a.png -o out.bmp");
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.contains("out.bmp: File too large"), "{message}");
+    assert_eq!(folder.names("."), ["a.png", "out.bmp"]);
+    assert_eq!(folder.read("out.bmp"), b"old");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hang_up_is_ignored_under_nohup() {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+
+    let image = noise((1024, 512), Rgb8);
+    let folder = Folder::with("a.bmp", &image);
+    let mut command = folder.command_after("trap '' HUP", "- -o out.bmp");
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+    let mut pipe = child.stdin.take().unwrap();
+    // More than a pipe holds, so the program is reading by the time that this returns.
+    pipe.write_all(&folder.read("a.bmp")).unwrap();
+    let kill = ["-c".into(), format!("kill -HUP {}", child.id())];
+    assert!(Command::new("sh").args(kill).status().unwrap().success());
+    drop(pipe);
+    assert!(child.wait().unwrap().success());
+    assert!(folder.open("out.bmp") == image);
+}
+
 #[test]
 fn an_input_is_overwritten_only_in_place() {
     let mut image = noise((5, 4), Rgb8);

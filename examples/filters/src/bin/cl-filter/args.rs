@@ -7,7 +7,7 @@ use std::time::Duration;
 use cl_filters::file::{DEFAULT_MAX_PIXELS, Format, Output};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{ArgMatches, Command, CommandFactory, FromArgMatches, Parser, ValueHint};
+use clap::{Arg, ArgMatches, Args as _, Command, FromArgMatches, Parser, ValueHint};
 use clap_complete::Shell;
 
 use crate::devices::Limits;
@@ -24,8 +24,10 @@ const EXAMPLES: &str = "Examples:
 #[command(
     name = "cl-filter",
     version,
+    max_term_width = 100,
     arg_required_else_help = true,
     override_usage = "cl-filter <INPUT>... [FILTERS] -o <OUTPUT> [OPTIONS]\n       \
+                      cl-filter <INPUT>... [FILTERS] --in-place [OPTIONS]\n       \
                       cl-filter --list-devices",
     after_help = EXAMPLES
 )]
@@ -46,10 +48,9 @@ pub(crate) struct Args {
     #[arg(long, value_parser = format(), ignore_case = true)]
     pub(crate) format: Option<Format>,
 
-    /// The JPEG quality, from 1 to 100
-    #[arg(long, default_value_t = Output::DEFAULT_QUALITY)]
-    #[arg(value_parser = clap::value_parser!(u8).range(1..=100))]
-    pub(crate) quality: u8,
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=100))]
+    #[arg(help = format!("The JPEG quality, from 1 to 100 [default: {}]", Output::DEFAULT_QUALITY))]
+    pub(crate) quality: Option<u8>,
 
     /// Refuse larger images; takes k, M or G
     #[arg(long, value_name = "PIXELS", value_parser = count)]
@@ -69,7 +70,7 @@ pub(crate) struct Args {
     pub(crate) skip_existing: bool,
 
     /// The most files in hand at once [default: one a core, and one a device]
-    #[arg(short, long, help_heading = "Batches")]
+    #[arg(short, long, value_name = "N", value_parser = jobs, help_heading = "Batches")]
     pub(crate) jobs: Option<NonZeroUsize>,
 
     /// Show where the time went
@@ -105,8 +106,20 @@ impl Args {
     }
 }
 
-pub(crate) fn command() -> Command {
-    Args::command().args(filters::arguments())
+/// The filters come first, for the help's sake.
+fn command() -> Command {
+    Args::augment_args(Command::new("cl-filter").args(filters::arguments()))
+}
+
+pub(crate) fn completions(shell: Shell) -> Vec<u8> {
+    // After an optional list of inputs, zsh's script would complete no more flags.
+    let mut command = command().mut_arg("inputs", |inputs| {
+        let unconditional = Arg::new("inputs").required(true).num_args(1..);
+        unconditional.help(inputs.get_help().cloned().unwrap_or_default())
+    });
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "cl-filter", &mut script);
+    script
 }
 
 /// The options, and the matches from which to take the filters in their order.
@@ -126,6 +139,7 @@ fn mistake(error: clap::Error) -> Failure {
     let mistake: Vec<&str> = paragraphs
         .take_while(|paragraph| !paragraph.starts_with("Usage") && !paragraph.starts_with("For "))
         .map(str::trim)
+        .filter(|paragraph| !paragraph.starts_with("tip: to pass"))
         .collect();
     Failure::usage(format!("{} (see --help)", mistake.join("; ")))
 }
@@ -153,6 +167,11 @@ fn count(text: &str) -> Result<u64, &'static str> {
         Ok(number) if number * scale >= 1.0 => Ok((number * scale).round() as u64),
         _ => Err("it must be 1 or more, such as 5000, 80M or 1.5G"),
     }
+}
+
+fn jobs(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse()
+        .map_err(|_| "it must be a whole number above 0")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -45,20 +45,35 @@ pub(crate) fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
     write()
 }
 
-/// Makes Ctrl-C and `kill` wait for the files being written, so that no temporary one is left.
+/// Makes Ctrl-C, `kill` and a closed terminal wait for the files being written, so that no
+/// temporary one is left. Call it before any driver is loaded.
 pub(crate) fn defer_interrupts() {
     #[cfg(unix)]
     {
-        use signal_hook::consts::{SIGINT, SIGTERM};
-        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else {
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+        let heeded = [SIGHUP, SIGINT, SIGTERM, SIGXFSZ].into_iter();
+        let heeded = heeded.filter(|&signal| !is_ignored(signal));
+        let Ok(mut signals) = signal_hook::iterator::Signals::new(heeded) else {
             return;
         };
         std::thread::spawn(move || {
-            if let Some(signal) = signals.forever().next() {
+            // A file past `ulimit -f` then fails as any other write does.
+            if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
                 let _alone = WRITING.write();
                 let _ = signal_hook::low_level::emulate_default_handler(signal);
             }
         });
+    }
+}
+
+/// As under `nohup`.
+#[cfg(unix)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }
 

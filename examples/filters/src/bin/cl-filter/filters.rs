@@ -97,6 +97,7 @@ pub(crate) fn arguments() -> impl Iterator<Item = Arg> {
         };
         match name {
             "convolve" => flag.value_hint(ValueHint::FilePath),
+            "gaussian" => flag.visible_alias("blur"),
             "grayscale" => flag.alias("greyscale"),
             "equalize" => flag.alias("equalise"),
             _ => flag,
@@ -107,10 +108,12 @@ pub(crate) fn arguments() -> impl Iterator<Item = Arg> {
             .help("For --resize")
             .value_name("KIND")
             .value_parser(["lanczos", "bilinear"])
-            .default_value("lanczos"),
+            .default_value("lanczos")
+            .requires("resize"),
         (Arg::new("normalize").long("normalize").alias("normalise"))
             .help("For --convolve: divide the weights by their sum")
-            .action(ArgAction::SetTrue),
+            .action(ArgAction::SetTrue)
+            .requires("convolve"),
     ];
     flags.chain(settings).map(|flag| flag.help_heading(HEADING))
 }
@@ -123,8 +126,7 @@ pub(crate) fn attach_optional_values(words: impl Iterator<Item = OsString>) -> V
     };
     let is_value = |word: &str| {
         let is_numeric = word.chars().all(|c| "0123456789.,-%".contains(c));
-        is_numeric && word.contains(|c: char| c.is_ascii_digit())
-            || matches!(word, "x" | "y" | "xy")
+        is_numeric && word.contains(|c: char| c.is_ascii_digit()) || sobel(word).is_ok()
     };
     let mut attached: Vec<OsString> = Vec::new();
     for word in words {
@@ -161,7 +163,7 @@ fn filter(
         "grayscale" => Box::new(Grayscale::new()),
         "invert" => Box::new(Invert::new()),
         "gamma" => Box::new(Gamma::new(number(text)?)?),
-        "threshold" => Box::new(Threshold::new(level(text)?)?),
+        "threshold" => Box::new(Threshold::new(level(text, console)?)?),
         _ => unreachable!("--{name} is not in the table of flags"),
     })
 }
@@ -174,15 +176,22 @@ fn pixels(text: &str) -> Result<u32, &'static str> {
     (text.trim().parse()).map_err(|_| "it must be a whole number of pixels, such as 2")
 }
 
-fn level(text: &str) -> Result<f64, &'static str> {
-    match text.strip_suffix('%') {
-        Some(percent) => Ok(number(percent)? * 255.0 / 100.0),
-        None => number(text),
+fn level(text: &str, console: &Console) -> Result<f64, &'static str> {
+    if let Some(percent) = text.strip_suffix('%') {
+        return Ok(number(percent)? * 255.0 / 100.0);
     }
+    let level = number(text)?;
+    if 0.0 < level && level < 1.0 {
+        console.note(format_args!(
+            "--threshold {text} is a level of 255, nearly black: for a fraction, write {}%",
+            (100.0 * level) as f32
+        ));
+    }
+    Ok(level)
 }
 
 fn sobel(text: &str) -> Result<Sobel, &'static str> {
-    match text {
+    match &*text.to_ascii_lowercase() {
         "x" => Ok(Sobel::X),
         "y" => Ok(Sobel::Y),
         "xy" => Ok(Sobel::Magnitude),

@@ -34,15 +34,14 @@ fn main() -> ExitCode {
 fn run(console: &Console) -> Result<ExitCode, Failure> {
     let (args, matches) = args::parse()?;
     if let Some(shell) = args.completions {
-        let mut script = Vec::new();
-        clap_complete::generate(shell, &mut args::command(), "cl-filter", &mut script);
-        return print(&script);
+        return print(&args::completions(shell));
     }
     if args.list_devices {
         return list_devices(&args);
     }
     let filters = Filters::from_matches(&matches, console).map_err(Failure::usage)?;
     let plan = plan::make(&args, console)?;
+    exit::defer_interrupts();
     // Converting needs no OpenCL at all.
     let pool = if filters.pipeline.is_empty() || plan.jobs.is_empty() {
         None

@@ -1,5 +1,6 @@
 //! The codecs. JPEG has its own for speed, and TIFF for its many colour types.
 
+mod bmp;
 mod jpeg;
 mod others;
 pub(super) mod png;
@@ -58,7 +59,7 @@ pub(super) fn explain(format: Format, cause: Cause) -> Cause {
     let text = cause.to_string();
     let lowercase = text.to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| lowercase.contains(word));
-    let text = text.trim().trim_end_matches('.');
+    let text = text.trim().trim_matches('"').trim_end_matches('.');
     let text = text.trim_start_matches("unsupported error: ");
     if mentions(&[
         "cut short",
@@ -68,7 +69,7 @@ pub(super) fn explain(format: Format, cause: Cause) -> Cause {
         "not enough bytes",
     ]) {
         format!("the {format} data is cut short")
-    } else if mentions(&["unsupported", "not support", "cannot yet"]) {
+    } else if mentions(&["unsupported", "not support", "cannot yet", "power of two"]) {
         format!("this kind of {format} cannot be read: {text}")
     } else {
         format!("the {format} data is damaged: {text}")

@@ -10,7 +10,7 @@ use image::metadata::Orientation;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageEncoder};
 use image::{ImageFormat, ImageReader, Limits};
 
-use super::png;
+use super::{bmp, png};
 use crate::error::Cause;
 use crate::file::change::Change;
 use crate::file::picture::Picture;
@@ -36,10 +36,14 @@ pub(super) fn decode(format: ImageFormat, bytes: &[u8]) -> Result<(Picture, Orie
 
     // Damaged metadata is no reason to refuse good pixels.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let profile = decoder.icc_profile().unwrap_or(None);
+    let profile = match format {
+        ImageFormat::Bmp => bmp::icc_profile(bytes),
+        _ => decoder.icc_profile().unwrap_or(None),
+    };
     let mut picture = Picture::from(DynamicImage::from_decoder(decoder)?);
-    if profile.is_none() && has_palette(format, bytes) {
-        picture.image = without_idle_channels(picture.image);
+    // A palette is these formats' only way to store grey.
+    if format == ImageFormat::Gif || format == ImageFormat::Bmp && bmp::has_palette(bytes) {
+        picture.image = without_idle_channels(picture.image, profile.is_none());
     }
     picture.icc_profile = profile;
     if format == ImageFormat::Png {
@@ -70,19 +74,10 @@ fn is_animated(format: ImageFormat, bytes: &[u8], limits: Limits) -> Result<bool
     })
 }
 
-/// Whether a palette is the format's only way to store grey, and this file has one.
-fn has_palette(format: ImageFormat, bytes: &[u8]) -> bool {
-    const BMP_BITS_PER_PIXEL: usize = 28;
-    match format {
-        ImageFormat::Bmp => matches!(bytes.get(BMP_BITS_PER_PIXEL), Some(1..=8)),
-        _ => format == ImageFormat::Gif,
-    }
-}
-
 /// Drops the colour if all is grey, and the alpha if all is opaque.
-fn without_idle_channels(image: DynamicImage) -> DynamicImage {
+fn without_idle_channels(image: DynamicImage, may_be_grey: bool) -> DynamicImage {
     let rgba = image.into_rgba8();
-    let grey = rgba.pixels().all(|p| p[0] == p[1] && p[1] == p[2]);
+    let grey = may_be_grey && rgba.pixels().all(|p| p[0] == p[1] && p[1] == p[2]);
     let opaque = rgba.pixels().all(|p| p[3] == u8::MAX);
     let image = DynamicImage::from(rgba);
     match (grey, opaque) {

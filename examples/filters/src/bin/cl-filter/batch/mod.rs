@@ -59,7 +59,6 @@ pub(crate) fn run(
         failed: AtomicUsize::new(0),
         halt: OnceLock::new(),
     };
-    exit::defer_interrupts();
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         // A panic is reported as its file's one line.
         panic::set_hook(Box::new(|_| {}));

@@ -39,7 +39,7 @@ impl<'a> Worker<'a> {
         self.timings.restart();
         let input = self.open(job)?;
         let output = Output::with_format(job.output_name(), job.format.unwrap_or(input.format()))
-            .with_quality(args.quality);
+            .with_quality(args.quality.unwrap_or(Output::DEFAULT_QUALITY));
         self.timings.lap(Step::Decode);
         let _share = self.batch.budget.take(self.most_pixels(job, &input)?);
         self.timings.lap(Step::Wait);

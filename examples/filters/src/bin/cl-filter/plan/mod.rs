@@ -89,6 +89,11 @@ pub(crate) fn make(args: &Args, console: &Console) -> Result<Plan, Failure> {
     };
     clashes::check(&jobs, args.in_place).map_err(Failure::other)?;
 
+    let may_be_jpeg = |job: &Job| job.format.is_none_or(|format| format == Format::Jpeg);
+    if args.quality.is_some() && !jobs.iter().any(may_be_jpeg) {
+        console.note("--quality applies to JPEG alone, and no output is one");
+    }
+
     let planned = jobs.len();
     if args.skip_existing {
         jobs.retain(|job| !job.output.as_deref().is_some_and(Path::is_file));
