@@ -1,18 +1,19 @@
 //! A folder of photographs, blurred and halved: `cl-filter` beside ImageMagick and libvips.
 
+mod clock;
 mod photos;
 mod programs;
 mod vips;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
 use cl_filters::file;
 use cl_runtime::Device;
 
 use crate::table::Table;
+use clock::Times;
 use programs::{ClFilter, ImageMagick};
 use vips::Vips;
 
@@ -20,7 +21,7 @@ const SIGMA: f64 = 2.0;
 const QUALITY: u8 = 90;
 const RUNS: usize = 3;
 /// A contender that has taken this long is not run again.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE_SECONDS: f64 = 60.0;
 /// Results that agree less well than this with cl-filter's are not of the same work.
 const LEAST_PSNR: f64 = 35.0;
 
@@ -63,36 +64,74 @@ pub(crate) fn run(device: &Device, args: &Args) -> Result<()> {
         .into_iter()
         .chain(peers.iter().map(|peer| &**peer));
 
+    let (reference, mut entries) = (scratch.path().join("0"), Vec::new());
+    for (index, contender) in contenders.enumerate() {
+        let folder = scratch.path().join(index.to_string());
+        fs::create_dir(&folder)?;
+        entries.push(Entry {
+            psnr: check(contender, &inputs[0], &folder, &reference)?,
+            contender,
+            folder,
+            runs: Vec::new(),
+        });
+    }
+    // In turns, so that a busy spell on the machine falls on all alike.
+    for _ in 0..RUNS {
+        for entry in &mut entries {
+            entry.time(&inputs)?;
+        }
+    }
+    println!("{}", table(&entries, &inputs)?);
+    print!("{}", ours.profile(&inputs, &reference)?);
+    Ok(())
+}
+
+/// A contender and its results.
+struct Entry<'a> {
+    contender: &'a dyn Contender,
+    folder: PathBuf,
+    psnr: f64,
+    runs: Vec<Times>,
+}
+
+impl Entry<'_> {
+    fn time(&mut self, inputs: &[PathBuf]) -> Result<()> {
+        if self.runs.iter().map(|run| run.wall).sum::<f64>() < PATIENCE_SECONDS {
+            fs::remove_dir_all(&self.folder)?;
+            fs::create_dir(&self.folder)?;
+            let run = Times::of(|| self.contender.run(inputs, &self.folder))?;
+            self.runs.push(run);
+        }
+        Ok(())
+    }
+}
+
+/// The first entry is ours.
+fn table(entries: &[Entry], inputs: &[PathBuf]) -> Result<Table> {
     let figures = [
-        "seconds",
-        "files a second",
-        "× our time",
+        "Seconds",
+        "× ours",
+        "CPU seconds",
+        "× ours",
         "MB written",
         "PSNR, dB",
     ];
     let mut table = Table::new(&["Program"], &figures);
-    let (reference, mut our_seconds) = (scratch.path().join("0"), None);
-    for (index, contender) in contenders.enumerate() {
-        let folder = scratch.path().join(index.to_string());
-        fs::create_dir(&folder)?;
-        let psnr = check(contender, &inputs[0], &folder, &reference)?;
-        let seconds = median_seconds(contender, &inputs, &folder)?;
-        let outputs: Vec<_> = inputs.iter().map(|input| output(input, &folder)).collect();
+    let ours = Times::median(&entries[0].runs);
+    for entry in entries {
+        let Times { wall, cpu } = Times::median(&entry.runs);
+        let outputs = inputs.iter().map(|input| output(input, &entry.folder));
         table.row(&[
-            &contender.name(),
-            &format!("{seconds:.2}"),
-            &format!("{:.1}", f64::from(args.files) / seconds),
-            &format!("{:.2}", seconds / *our_seconds.get_or_insert(seconds)),
-            &format!("{:.1}", megabytes(&outputs)?),
-            &if index == 0 {
-                String::new()
-            } else {
-                format!("{psnr:.1}")
-            },
+            &entry.contender.name(),
+            &format!("{wall:.2}"),
+            &format!("{:.2}", wall / ours.wall),
+            &format!("{cpu:.2}"),
+            &format!("{:.2}", cpu / ours.cpu),
+            &format!("{:.1}", megabytes(&outputs.collect::<Vec<_>>())?),
+            &format!("{:.1}", entry.psnr).replace("inf", ""),
         ]);
     }
-    println!("{table}\n{}", ours.profile(&inputs, &reference)?);
-    Ok(())
+    Ok(table)
 }
 
 fn peers(args: &Args) -> Vec<Box<dyn Contender>> {
@@ -131,19 +170,6 @@ fn check(contender: &dyn Contender, input: &Path, folder: &Path, ours: &Path) ->
         "{name} differs from cl-filter: {psnr:.1} dB"
     );
     Ok(psnr)
-}
-
-fn median_seconds(contender: &dyn Contender, inputs: &[PathBuf], folder: &Path) -> Result<f64> {
-    let mut times = Vec::new();
-    while times.len() < RUNS && times.iter().sum::<Duration>() < PATIENCE {
-        fs::remove_dir_all(folder)?;
-        fs::create_dir(folder)?;
-        let start = Instant::now();
-        contender.run(inputs, folder)?;
-        times.push(start.elapsed());
-    }
-    times.sort();
-    Ok(times[(times.len() - 1) / 2].as_secs_f64())
 }
 
 /// Gives each core an equal part of the files, which suits the peers better than their own threads.

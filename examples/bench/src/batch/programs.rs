@@ -22,11 +22,9 @@ impl ClFilter {
         let release = (!cfg!(debug_assertions)).then_some("--release");
         if let Some(cargo) = env::var_os("CARGO").filter(|_| release.is_some() || !program.exists())
         {
-            succeed(
-                Command::new(cargo)
-                    .args(["build", "-p", "cl-filters"])
-                    .args(release),
-            )?;
+            // With this package too, so that the dependencies keep their features and their builds.
+            let build = "build -p cl-bench -p cl-filters --bin cl-filter".split(' ');
+            succeed(Command::new(cargo).args(build).args(release))?;
         }
         ensure!(
             program.exists(),
