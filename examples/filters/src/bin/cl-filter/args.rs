@@ -7,7 +7,7 @@ use std::time::Duration;
 use cl_filters::file::{DEFAULT_MAX_PIXELS, Format, Output};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Arg, ArgMatches, Args as _, Command, FromArgMatches, Parser, ValueHint};
+use clap::{ArgMatches, Args as _, Command, FromArgMatches, Parser, ValueHint};
 use clap_complete::Shell;
 
 use crate::devices::Limits;
@@ -111,15 +111,11 @@ fn command() -> Command {
     Args::augment_args(Command::new("cl-filter").args(filters::arguments()))
 }
 
-pub(crate) fn completions(shell: Shell) -> Vec<u8> {
-    // After an optional list of inputs, zsh's script would complete no more flags.
-    let mut command = command().mut_arg("inputs", |inputs| {
-        let unconditional = Arg::new("inputs").required(true).num_args(1..);
-        unconditional.help(inputs.get_help().cloned().unwrap_or_default())
-    });
+pub(crate) fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command, "cl-filter", &mut script);
-    script
+    clap_complete::generate(shell, &mut command(), "cl-filter", &mut script);
+    // With two colons, zsh would complete no flag after the first input.
+    String::from_utf8_lossy(&script).replace("'*::inputs", "'*:inputs")
 }
 
 /// The options, and the matches from which to take the filters in their order.

@@ -34,7 +34,7 @@ fn main() -> ExitCode {
 fn run(console: &Console) -> Result<ExitCode, Failure> {
     let (args, matches) = args::parse()?;
     if let Some(shell) = args.completions {
-        return print(&args::completions(shell));
+        return print(args::completions(shell).as_bytes());
     }
     if args.list_devices {
         return list_devices(&args);
