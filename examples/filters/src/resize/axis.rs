@@ -49,7 +49,7 @@ pub(super) struct Axis {
     pub(super) to: u32,
 }
 
-/// The tables of `resize.cl`.
+/// The tables of `taps.cl`.
 pub(super) struct Taps {
     pub(super) spans: Buffer<Int2>,
     pub(super) weights: Buffer<f32>,

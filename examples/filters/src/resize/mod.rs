@@ -1,22 +1,15 @@
 //! Resizing.
 
 mod axis;
-
-use cl_runtime::Buffer;
+mod cpu;
+mod gpu;
 
 use crate::error::{Error, Result};
-use crate::filter::{Alpha, Filter, Needs, Reach, Stage, Target, Warp};
-use crate::kernel::{each_pixel, each_vector, options, stage};
-use crate::layout::{CHUNK, Layout};
+use crate::filter::{Alpha, Filter, Needs, Reach, Stage, Target, Tuning, Warp};
+use crate::layout::Layout;
 use crate::shape::{Rect, Shape};
 use axis::Axis;
 pub use axis::Interpolation;
-
-#[cl_runtime::cl_program(
-    file = "src/resize/resize.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4)
-)]
-mod kernels {}
 
 /// Scales an image, without aliasing: when it shrinks, every pixel of the input counts.
 ///
@@ -152,27 +145,11 @@ impl Warp for Resize {
     fn prepare_part(&self, target: &Target, input: Shape, part: &Rect) -> Result<Box<dyn Stage>> {
         let from = input.cropped(&self.source(input, part)?).layout()?;
         let to = input.cropped(part).layout()?;
-        let between = Layout::new(from.width(), to.height(), from.color())?;
-
-        let (ctx, options) = (target.context(), options(target, from));
-        let down = kernels::ResizeDown::with_options(ctx, &options)?;
-        let across = kernels::ResizeAcross::with_options(ctx, &options)?;
-        let (x, y) = self.axes(input)?;
+        let (ctx, (x, y)) = (target.context(), self.axes(input)?);
         let (x, y) = (x.taps(ctx, &part.x)?, y.taps(ctx, &part.y)?);
-        let floats = between.pitch_chunks() * CHUNK * between.height() as usize;
-        let mut lines = Buffer::zeroed(ctx, floats + 3)?;
-
-        let (vectors, pixels) = (each_vector(target, between), each_pixel(target, to));
-        let ((src_width, src_height), (width, height)) = (from.size(), to.size());
-        Ok(stage(from, to, move |queue, src, dst| {
-            down.launch(
-                queue, vectors, src, &mut lines, &y.spans, &y.weights, y.stride, src_width,
-                src_height, height,
-            )?;
-            across.launch(
-                queue, pixels, &lines, dst, &x.spans, &x.weights, x.stride, src_width, width,
-                height,
-            )
-        }))
+        match target.tuning() {
+            Tuning::Cpu => cpu::prepare(target, from, to, x, y),
+            Tuning::Gpu => gpu::prepare(target, from, to, x, y),
+        }
     }
 }
