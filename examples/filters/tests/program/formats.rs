@@ -258,6 +258,16 @@ fn a_pngs_gamma_is_kept_or_its_loss_is_said() {
     );
     assert_eq!(folder.open("out.png"), folder.open("a.png"));
     assert!(folder.succeeds("a.png -o out.jpg").contains("gamma"));
+
+    let damaged = [&png[..33], &linear[..15], &[0], &png[33..]];
+    folder.write("a.png", damaged.concat());
+    folder.succeeds("a.png -o out.png");
+    assert!(
+        !folder
+            .read("out.png")
+            .windows(4)
+            .any(|name| name == b"gAMA")
+    );
 }
 
 #[test]

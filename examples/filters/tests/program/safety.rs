@@ -34,6 +34,16 @@ fn truncated_inputs_give_one_line() {
 }
 
 #[test]
+fn a_damaged_png_names_its_chunk() {
+    let folder = Folder::with("a.png", &noise((4, 4), Rgb8));
+    let mut bytes = folder.read("a.png");
+    bytes[30] ^= 1;
+    folder.write("a.png", bytes);
+    let words = ["a.png: the PNG data is damaged: CRC error", "IHDR chunk"];
+    folder.fails("a.png -o out.png", 1, &words);
+}
+
+#[test]
 fn a_failed_write_leaves_the_old_file() {
     let folder = Folder::with("too-wide.png", &DynamicImage::new(70_000, 1, L8));
     fs::write(folder.path("out.jpg"), "old").unwrap();

@@ -118,3 +118,14 @@ fn lab_is_refused_by_name() {
         "{message}"
     );
 }
+
+#[test]
+fn a_page_of_many_strips_is_written_without_the_predictor_that_libtiff_warns_of() {
+    let image = crate::common::noise((1001, 701), Rgb8);
+    let output = file::Output::with_format("a.tiff", file::Format::Tiff);
+    let bytes = output.encode(&image.clone().into()).unwrap().bytes;
+    assert!(cl_filters::image::load_from_memory(&bytes).unwrap() == image);
+    let mut decoder = tiff::decoder::Decoder::new(std::io::Cursor::new(bytes)).unwrap();
+    assert_eq!(decoder.strip_count().unwrap(), 3);
+    assert_eq!(decoder.find_tag(tiff::tags::Tag::Predictor).unwrap(), None);
+}

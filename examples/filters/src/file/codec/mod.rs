@@ -59,8 +59,7 @@ pub(super) fn explain(format: Format, cause: Cause) -> Cause {
     let text = cause.to_string();
     let lowercase = text.to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| lowercase.contains(word));
-    let text = text.trim().trim_matches('"').trim_end_matches('.');
-    let text = text.trim_start_matches("unsupported error: ");
+    let text = without_jargon(&text);
     if mentions(&[
         "cut short",
         "end of file",
@@ -75,6 +74,22 @@ pub(super) fn explain(format: Format, cause: Cause) -> Cause {
         format!("the {format} data is damaged: {text}")
     }
     .into()
+}
+
+/// Drops the preambles, and leaves `IDAT` of `ChunkType { type: IDAT, critical: true, … }`.
+fn without_jargon(text: &str) -> String {
+    let text = text.trim().trim_matches('"').trim_end_matches('.');
+    let text = match text.split_once(": ") {
+        Some((preamble, rest)) if preamble.contains("ormat error") => rest,
+        _ => text.trim_start_matches("unsupported error: "),
+    };
+    let chunk = text
+        .split_once("ChunkType { type: ")
+        .and_then(|(before, rest)| {
+            let (name, after) = (rest.split_once(", critical")?.0, rest.split_once(" }")?.1);
+            Some(format!("{before}{name}{after}"))
+        });
+    chunk.unwrap_or_else(|| text.to_owned())
 }
 
 fn image_format(format: Format) -> ImageFormat {

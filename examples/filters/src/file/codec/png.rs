@@ -21,6 +21,10 @@ fn first_number(chunk: &[u8]) -> Option<u32> {
     chunk[8..].first_chunk().copied().map(u32::from_be_bytes)
 }
 
+fn is_intact(chunk: &[u8]) -> bool {
+    chunk.ends_with(&crc32fast::hash(&chunk[4..chunk.len() - 4]).to_be_bytes())
+}
+
 pub(super) fn is_animated(png: &[u8]) -> bool {
     leading_chunks(png).any(|chunk| name(chunk) == b"acTL" && first_number(chunk) > Some(1))
 }
@@ -29,6 +33,7 @@ pub(super) fn is_animated(png: &[u8]) -> bool {
 pub(super) fn colour_chunks(png: &[u8]) -> Vec<Vec<u8>> {
     leading_chunks(png)
         .filter(|chunk| matches!(name(chunk), b"gAMA" | b"cHRM" | b"sRGB" | b"cICP"))
+        .filter(|chunk| is_intact(chunk))
         .map(<[u8]>::to_vec)
         .collect()
 }

@@ -3,9 +3,9 @@
 use std::io::{Cursor, Read, Seek};
 
 use image::metadata::Orientation;
-use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
+use tiff::{ColorType, TiffError};
 
 use super::adapt::adapt;
 use super::samples::{Model, Page};
@@ -35,7 +35,10 @@ pub(in crate::file::codec) fn decode(mut bytes: Vec<u8>) -> Result<(Picture, Ori
     let page = describe(&mut decoder, palette)?;
     // Damaged metadata is no reason to refuse good pixels.
     let orientation = decoder.get_tag_unsigned(Tag::Orientation).ok();
-    let profile = decoder.get_tag_u8_vec(Tag::IccProfile).ok();
+    let profile = match decoder.get_tag_u8_vec(Tag::IccProfile) {
+        Err(TiffError::IoError(_)) => return Err("cut short".into()),
+        profile => profile.ok(),
+    };
 
     limits.decoding_buffer_size = decoder.image_buffer_layout()?.complete_len;
     decoder = decoder.with_limits(limits);
