@@ -190,9 +190,7 @@ impl<'a> Survey<'a> {
             }
             walk(unit, Part::Stmt(body.block), &mut |part| {
                 if let Part::Expr(id) = part
-                    && let (ExprKind::CompoundLiteral(_), _)
-                    | (ExprKind::Call { .. }, TypeKind::Record(_)) =
-                        (&unit[id].kind, unit[id].ty.kind)
+                    && self.is_temporary(id)
                 {
                     own = own.saturating_add(self.bytes(unit[id].ty));
                 }
@@ -200,6 +198,22 @@ impl<'a> Survey<'a> {
             in_memory.insert(function, own);
         }
         in_memory[&kernel].saturating_add(in_registers)
+    }
+
+    /// Whether a value takes private memory of its own. Checked code copies a struct that it loads or
+    /// stores, and only a small one stays in registers.
+    fn is_temporary(&self, id: ExprId) -> bool {
+        const LARGEST_IN_REGISTERS: u64 = 128;
+        let expr = &self.unit[id];
+        match (&expr.kind, expr.ty.kind) {
+            (ExprKind::CompoundLiteral(_), _) | (ExprKind::Call { .. }, TypeKind::Record(_)) => {
+                true
+            }
+            (_, TypeKind::Record(_)) => {
+                !expr.is_place() && self.bytes(expr.ty) > LARGEST_IN_REGISTERS
+            }
+            _ => false,
+        }
     }
 
     fn bytes(&self, ty: Type) -> u64 {

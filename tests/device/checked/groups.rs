@@ -42,7 +42,9 @@ kernel void hoard(global int* out) {
     mine[get_global_id(0) % 1024] = 1;
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_global_id(0)] = mine[(get_global_id(0) + out[get_global_id(0)]) % 1024];
-}";
+}
+typedef struct { int all[1024]; } Page;
+kernel void copy(global int* out) { ((global Page*)out)[get_global_id(0)] = ((global Page*)out)[*out]; }";
 
 fn kernel(name: &str) -> Kernel {
     static PROGRAM: LazyLock<Program> = LazyLock::new(|| build(TEXT));
@@ -106,20 +108,23 @@ fn local_memory_shows_nothing_of_an_earlier_group_or_launch() {
 #[test]
 fn private_arrays_are_budgeted_for_the_whole_group() {
     const ITEMS: usize = 2048;
-    let (hoard, device) = (kernel("hoard"), ctx().device());
-    let result = hoard.launch(
-        queue(),
-        NdRange::new(ITEMS).local(ITEMS),
-        (&mut zeroed::<i32>(ITEMS),),
-    );
-    match result.unwrap_err() {
-        Error::LimitExceeded { memory, needed, .. } => {
-            assert_eq!((memory, device.kind()), ("private", DeviceKind::Cpu));
-            assert!(needed >= 4096 * ITEMS as u64, "{needed}");
+    for name in ["hoard", "copy"] {
+        let range = NdRange::new(ITEMS).local(ITEMS);
+        match kernel(name)
+            .launch(queue(), range, (&mut zeroed::<i32>(ITEMS),))
+            .unwrap_err()
+        {
+            Error::LimitExceeded { memory, needed, .. } => {
+                assert_eq!(
+                    (memory, ctx().device().kind()),
+                    ("private", DeviceKind::Cpu)
+                );
+                assert!(needed >= 4096 * ITEMS as u64, "{needed}");
+            }
+            other => assert!(matches!(other, Error::InvalidRange { .. }), "{other}"),
         }
-        other => assert!(matches!(other, Error::InvalidRange { .. }), "{other}"),
     }
-    let chosen = output::<i32>(ITEMS, |out| hoard.launch(queue(), ITEMS, (out,)));
+    let chosen = output::<i32>(ITEMS, |out| kernel("hoard").launch(queue(), ITEMS, (out,)));
     assert_eq!(chosen, [1; ITEMS]);
 }
 
