@@ -59,3 +59,22 @@ fn every_work_item_makes_its_own_test() {
         );
     }
 }
+
+#[test]
+fn a_branch_may_follow_a_barrier() {
+    let body = "for (int j = get_local_size(0) & 7; j > 0; j >>= 1) {
+        SYNC if (*out > 3) continue; if (get_group_id(0) > 2) return; out[n] += 2; } out[n + 1] = 1;";
+    let program = build(&format!(
+        "{HEADER} kernel void k(global int* out, int n) {{ {body} }}"
+    ));
+    for (n, expected) in [(1, [0, 2, 1]), (2, [0, 0, 2])] {
+        let mut out = Guarded::new(&[0; 3]);
+        program
+            .kernel("k")
+            .unwrap()
+            .launch(queue(), 1, (&mut out.view_mut(), n))
+            .unwrap();
+        let (out, fault) = out.outcome().unwrap();
+        assert_eq!((&out[..], fault.is_some()), (&expected[..], n == 2));
+    }
+}

@@ -9,6 +9,9 @@
 //! - `ck_rejoin`, a barrier, follows each statement that holds one. Jumps out of it stop there first.
 //! - `ck_tail` ends each way there, so that the optimiser cannot merge the ends of two.
 //! - `ck_apart` precedes a loop that some work-items may skip. It always holds, but is not uniform.
+//!
+//! PoCL can also abort on a barrier with a branch right after it. So there each barrier is followed
+//! by a true assumption, which stays in place and costs nothing.
 
 use std::collections::BTreeSet;
 
