@@ -19,4 +19,5 @@ pages! {
     programs: "../docs/programs.md",
     profiling: "../docs/profiling.md",
     runtime: "../docs/runtime.md",
+    safety: "../docs/safety.md",
 }

@@ -7,6 +7,8 @@ fn checked_and_unchecked_kernels_agree() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cl-bench"));
     let output = command
         .args(["checks", "--power", "14", "--rounds", "0"])
+        // To fill the disk cache, PoCL would compile every kernel a second time.
+        .env("CL_NO_CACHE", "1")
         .output()
         .unwrap();
     assert!(
