@@ -1,4 +1,4 @@
-//! Large buffers: reusing dropped ones, and uploading in pieces.
+//! Short-lived buffers, and uploading large ones in pieces.
 
 use cl_runtime::prelude::*;
 
@@ -96,4 +96,18 @@ fn a_large_upload_arrives_whole() {
             .zip(0u32..)
             .all(|(&value, index)| value == index.saturating_sub(1))
     );
+}
+
+#[test]
+fn a_launch_sees_each_new_buffer_though_the_driver_reuses_handles() {
+    let ctx = Context::new().unwrap();
+    let kernel = SlowCopy::new(&ctx).unwrap();
+    for round in 1..50 {
+        let from = Buffer::from_slice(&ctx, &vec![round; round as usize]).unwrap();
+        let mut to = Buffer::zeroed(&ctx, from.len()).unwrap();
+        kernel
+            .launch(ctx.queue(), to.len(), &from, &mut to)
+            .unwrap();
+        assert_eq!(ctx.queue().read(&to).unwrap(), vec![round; to.len()]);
+    }
 }

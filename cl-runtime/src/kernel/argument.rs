@@ -9,6 +9,7 @@ use cl_syntax::program::SampleClass;
 
 use crate::image::{Area, Image, Sampler};
 use crate::memory::{Region, Slice};
+use crate::queue::{Access, Mode};
 use crate::types::{CType, Number, Shape};
 
 /// In a kernel's signature, a slice in the device's constant memory: `constant T*`.
@@ -151,6 +152,22 @@ impl<'a> Arg<'a> {
             Data::Image { area, .. } => Some((area.kind(), area.class())),
             _ => None,
         }
+    }
+
+    /// `None` for what is not memory, or is empty.
+    #[inline]
+    pub(super) fn access(&self) -> Option<Access<'a>> {
+        let mode = |writable| if writable { Mode::Update } else { Mode::Read };
+        match self.data {
+            Data::Slice { region, writable } => region.access(mode(writable)),
+            Data::Image { area, writable } => area.access(mode(writable)),
+            Data::Value(_) | Data::Local { .. } | Data::Sampler(_) => None,
+        }
+    }
+
+    /// Never zero, which drivers refuse.
+    pub(super) fn local_bytes(&self) -> usize {
+        self.len().max(1).saturating_mul(self.stride)
     }
 
     /// The number of elements behind a pointer.

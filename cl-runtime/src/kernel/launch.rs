@@ -7,12 +7,11 @@ use smallvec::SmallVec;
 
 use super::argument::Data;
 use super::{Arg, Grid, RawKernel};
-use crate::driver::KernelHandle;
 use crate::error::{Error, Result};
 use crate::image::{Interpolation, Sampler};
 use crate::memory::{Region, Sharing};
 use crate::profile::Work;
-use crate::queue::{Access, Memory, Mode, Permit, Queue};
+use crate::queue::{Access, Memory, Permit, Queue};
 use crate::sync::lock;
 
 /// The alignment of `double16`.
@@ -70,7 +69,7 @@ impl RawKernel {
                         .checked_next_multiple_of(param.ty.map_or(MAX_ALIGN, |ty| ty.align) as u64);
                     local = start
                         .unwrap_or(u64::MAX)
-                        .saturating_add(local_size(arg) as u64);
+                        .saturating_add(arg.local_bytes() as u64);
                 }
             }
         }
@@ -148,20 +147,19 @@ impl RawKernel {
     unsafe fn enqueue(&self, queue: &Queue, grid: &Grid, args: &[Arg<'_>]) -> Result<()> {
         let entry = self.entry(queue);
         let point = entry.point(&self.0.name, grid, args);
-        let mut accesses: SmallVec<[Access<'_>; 16]> = args.iter().filter_map(access).collect();
+        let mut accesses: SmallVec<[Access<'_>; 16]> =
+            args.iter().filter_map(Arg::access).collect();
         queue.submit_launch(
             Work::kernel(&self.0.name),
             &mut accesses,
             point.sites.as_ref(),
             |command, recording| {
-                let mut arguments = lock(&point.arguments);
+                let mut binding = lock(&point.binding);
                 // SAFETY: the caller vouches for the arguments. They are borrowed, and the lock keeps
                 // them set, until the enqueue has taken hold of them.
                 unsafe {
-                    bind(&mut arguments.handle, args)?;
-                    arguments.bind_hidden(&entry.strides, grid, args, recording)?;
                     command.launch(
-                        &arguments.handle,
+                        binding.bind(&entry.strides, grid, args, recording)?,
                         grid.dimensions,
                         [&grid.offset, &grid.padded, &grid.local],
                     )
@@ -209,38 +207,6 @@ fn check_interpolation(
              `Interpolation::Nearest`, or pixels such as `Unorm<Uchar4>`",
             what()
         )));
-    }
-    Ok(())
-}
-
-#[inline]
-fn access<'a>(arg: &Arg<'a>) -> Option<Access<'a>> {
-    let mode = |writable| if writable { Mode::Update } else { Mode::Read };
-    match arg.data {
-        Data::Slice { region, writable } => region.access(mode(writable)),
-        Data::Image { area, writable } => area.access(mode(writable)),
-        Data::Value(_) | Data::Local { .. } | Data::Sampler(_) => None,
-    }
-}
-
-/// Never zero, which drivers refuse.
-fn local_size(arg: &Arg<'_>) -> usize {
-    arg.len().max(1).saturating_mul(arg.stride)
-}
-
-/// # Safety
-/// `args` must match the kernel's declaration.
-unsafe fn bind(handle: &mut KernelHandle, args: &[Arg<'_>]) -> Result<()> {
-    for (index, arg) in args.iter().enumerate() {
-        match arg.data {
-            // SAFETY: the parameter is a value, as the argument is.
-            Data::Value(bytes) => unsafe { handle.set_value(index, bytes)? },
-            Data::Sampler(sampler) => handle.set_sampler(index, sampler.handle())?,
-            Data::Slice { .. } | Data::Image { .. } => {
-                handle.set_memory(index, access(arg).map(|a| &a.memory.handle))?
-            }
-            Data::Local { .. } => handle.set_local(index, local_size(arg))?,
-        }
     }
     Ok(())
 }

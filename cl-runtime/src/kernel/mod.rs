@@ -1,11 +1,11 @@
 //! Kernels: their arguments, their ranges, and launching them.
 
 mod argument;
+mod binding;
 mod declared;
 mod dynamic;
 mod entry;
 mod grid;
-mod hidden;
 mod launch;
 mod point;
 mod range;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use cl_syntax::translate::{Condition, Hidden, Quantity};
 use smallvec::SmallVec;
 
-use super::hidden::Arguments;
+use super::binding::Binding;
 use super::{Arg, Grid};
 use crate::driver::KernelHandle;
 use crate::program::Built;
@@ -18,7 +18,7 @@ const REMEMBERED: usize = 16;
 
 /// One of the driver's kernel objects.
 pub(super) struct Point {
-    pub(super) arguments: Mutex<Arguments>,
+    pub(super) binding: Mutex<Binding>,
     /// `None` if it cannot fault.
     pub(super) sites: Option<Arc<Sites>>,
 }
@@ -35,7 +35,7 @@ impl Point {
             sites: Arc::clone(&program.sites),
         });
         Self {
-            arguments: Mutex::new(Arguments::new(handle, hidden)),
+            binding: Mutex::new(Binding::new(handle, hidden)),
             sites: sites.map(Arc::new),
         }
     }

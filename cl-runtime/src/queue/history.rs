@@ -1,5 +1,6 @@
 //! What a memory object remembers of the work that uses it.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use smallvec::SmallVec;
@@ -16,6 +17,8 @@ const KEPT_READERS: usize = 8;
 /// A driver's memory object, with its history.
 pub(crate) struct Memory {
     pub(crate) handle: MemHandle,
+    /// No other object ever has it.
+    pub(crate) id: u64,
     pub(crate) permit: Permit,
     pub(super) history: Mutex<History>,
 }
@@ -32,8 +35,10 @@ pub(crate) enum Permit {
 impl Memory {
     /// Memory that already holds what it should.
     pub(crate) fn new(handle: MemHandle) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
         Self {
             handle,
+            id: COUNT.fetch_add(1, Relaxed),
             permit: Permit::Both,
             history: Mutex::default(),
         }
@@ -114,9 +119,9 @@ pub(super) struct History {
 
 /// One command.
 #[derive(Clone)]
-pub(super) struct Use {
-    pub(super) lane: Arc<Lane>,
-    pub(super) event: Option<Arc<EventHandle>>,
+struct Use {
+    lane: Arc<Lane>,
+    event: Option<Arc<EventHandle>>,
 }
 
 pub(super) type Events = SmallVec<[Arc<EventHandle>; 4]>;
@@ -150,21 +155,30 @@ impl History {
     }
 
     #[inline]
-    pub(super) fn record(&mut self, command: Use, writes: bool) {
-        if writes {
+    pub(super) fn record(
+        &mut self,
+        lane: &Arc<Lane>,
+        event: Option<Arc<EventHandle>>,
+        writes: bool,
+    ) {
+        let last = if writes {
             self.readers.clear();
-            self.writer = Some(command);
-        } else if let Some(last) = self
-            .readers
-            .iter_mut()
-            .find(|last| last.is_on(&command.lane))
-        {
-            *last = command;
+            self.writer.as_mut().filter(|last| last.is_on(lane))
+        } else {
+            self.readers.iter_mut().find(|last| last.is_on(lane))
+        };
+        if let Some(last) = last {
+            last.event = event;
+            return;
+        }
+        let lane = Arc::clone(lane);
+        if writes {
+            self.writer = Some(Use { lane, event });
         } else {
             if self.readers.len() >= KEPT_READERS {
                 self.readers.retain(|reader| !reader.has_ended());
             }
-            self.readers.push(command);
+            self.readers.push(Use { lane, event });
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use smallvec::SmallVec;
 
 use super::faults::{Record, Recording, Sites};
-use super::history::{Events, History, Use, Zeros};
+use super::history::{Events, History, Zeros};
 use super::{Memory, Queue};
 use crate::driver::{Command, Enqueued, EventHandle, Extent, QueueHandle};
 use crate::error::Result;
@@ -158,11 +158,7 @@ impl Queue {
 
         for Locked { access, history } in &mut locked {
             history.owed_zeros = None;
-            let command = Use {
-                lane: Arc::clone(&self.lane),
-                event: event.clone(),
-            };
-            history.record(command, access.mode != Mode::Read);
+            history.record(&self.lane, event.clone(), access.mode != Mode::Read);
         }
         let launch = checks
             .zip(recording)
@@ -266,13 +262,7 @@ impl Queue {
             }
         })?;
         history.owed_zeros = None;
-        history.record(
-            Use {
-                lane: Arc::clone(&self.lane),
-                event,
-            },
-            true,
-        );
+        history.record(&self.lane, event, true);
         Ok(())
     }
 }

@@ -30,7 +30,7 @@ pub(crate) struct Sites {
 /// Where one launch reports a fault, and how it signs it.
 #[derive(Clone, Copy)]
 pub(crate) struct Recording<'a> {
-    pub(crate) record: &'a MemHandle,
+    pub(crate) record: &'a Memory,
     pub(in crate::queue) launch: u64,
     kernel: usize,
 }
@@ -132,7 +132,7 @@ impl Record {
         }
         state.last_launch = self.records.launches.fetch_add(1, Relaxed) + 1;
         Recording {
-            record: &self.memory().handle,
+            record: self.memory(),
             launch: state.last_launch,
             kernel: index,
         }

@@ -10,7 +10,7 @@ use crate::table::Table;
 use crate::timing::measure;
 
 /// The contenders take turns, since a driver's speed drifts by more than they differ.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
 #[cl_kernel]
 fn axpy(x: &[f32], y: &mut [f32], a: f32, n: u32) {
@@ -56,6 +56,20 @@ impl Vectors {
         }
     }
 
+    fn execute(&self, bare: &Bare, a: f32) -> Result<()> {
+        // SAFETY: as in `launch_bare`.
+        unsafe {
+            ExecuteKernel::new(&bare.axpy)
+                .set_arg(&self.bare[0])
+                .set_arg(&self.bare[1])
+                .set_arg(&a)
+                .set_arg(&(self.len as u32))
+                .set_global_work_size(self.len)
+                .enqueue_nd_range(&bare.queue)?;
+        }
+        Ok(())
+    }
+
     fn launch(&mut self, queue: &Queue, kernel: &Axpy, a: f32) -> Result<()> {
         let [x, y] = &mut self.ours;
         Ok(kernel.launch(queue, self.len, x, y, a, self.len as u32)?)
@@ -83,60 +97,49 @@ pub(super) fn cost(ctx: &Context, bare: &Bare) -> Result<Table> {
     let (queue, checked, unchecked) = (ctx.queue(), Axpy::new(ctx)?, UncheckedAxpy::new(ctx)?);
     let mut vectors = Vectors::new(ctx, bare, 256)?;
     vectors.check(queue, &checked, bare)?;
-    let (finish, finish_bare) = (|| Ok(queue.finish()?), || bare.finish());
 
-    let mut rounds = Vec::new();
+    type Launch<'a> = &'a dyn Fn(&mut Vectors, f32) -> Result<()>;
+    let contenders: [(&str, Launch); 4] = [
+        ("bare C calls", &|vectors, a| vectors.launch_bare(bare, a)),
+        ("cl-runtime, checked", &|vectors, a| {
+            vectors.launch(queue, &checked, a)
+        }),
+        ("cl-runtime, unchecked", &|vectors, a| {
+            let [x, y] = &mut vectors.ours;
+            Ok(unchecked.launch(queue, vectors.len, x, y, a, vectors.len as u32)?)
+        }),
+        ("opencl3", &|vectors, a| vectors.execute(bare, a)),
+    ];
+    let mut times = contenders.map(|_| [Vec::new(), Vec::new()]);
     for _ in 0..ROUNDS {
-        let execute = |turn| {
-            let [x, y] = &vectors.bare;
-            // SAFETY: as in `launch_bare`.
-            unsafe {
-                let mut launch = ExecuteKernel::new(&bare.axpy);
-                launch
-                    .set_arg(x)
-                    .set_arg(y)
-                    .set_arg(&(turn as f32))
-                    .set_arg(&256u32);
-                launch
-                    .set_global_work_size(256)
-                    .enqueue_nd_range(&bare.queue)?;
+        for ((_, launch), times) in contenders.iter().zip(&mut times) {
+            for (swaps, times) in [false, true].into_iter().zip(times) {
+                let call = |turn| {
+                    if swaps {
+                        vectors.ours.swap(0, 1);
+                        vectors.bare.swap(0, 1);
+                    }
+                    launch(&mut vectors, turn as f32)
+                };
+                let finish = || bare.finish().and(Ok(queue.finish()?));
+                times.push(measure(call, finish)?.median);
             }
-            Ok(())
-        };
-        let opencl3 = measure(execute, finish_bare)?;
-        rounds.push([
-            measure(|turn| vectors.launch_bare(bare, turn as f32), finish_bare)?,
-            measure(|turn| vectors.launch(queue, &checked, turn as f32), finish)?,
-            measure(
-                |turn| {
-                    let [x, y] = &mut vectors.ours;
-                    Ok(unchecked.launch(queue, 256, x, y, turn as f32, 256)?)
-                },
-                finish,
-            )?,
-            opencl3,
-        ]);
+        }
     }
-    let median = |contender: usize| {
-        let mut times: Vec<f64> = rounds.iter().map(|round| round[contender].median).collect();
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    };
-    let mut table = Table::new(&["A launch with four arguments"], &["µs", "Ratio"]);
-    for (contender, name) in [
-        "bare C calls",
-        "cl-runtime, checked",
-        "cl-runtime, unchecked",
-        "opencl3",
-    ]
-    .iter()
-    .enumerate()
-    {
-        table.row(&[
-            name,
-            &format!("{:.2}", median(contender)),
-            &format!("{:.2}", median(contender) / median(0)),
-        ]);
+
+    let medians = times.map(|both| {
+        both.map(|mut times| {
+            times.sort_by(f64::total_cmp);
+            times[ROUNDS / 2]
+        })
+    });
+    let mut table = Table::new(
+        &["A launch with four arguments"],
+        &["Same buffers, µs", "Swapped each time, µs"],
+    );
+    for ((name, _), own) in contenders.iter().zip(medians) {
+        let cell = |case: usize| format!("{:.2} ({:.2}×)", own[case], own[case] / medians[0][case]);
+        table.row(&[name, &cell(0), &cell(1)]);
     }
     Ok(table)
 }
