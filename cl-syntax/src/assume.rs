@@ -94,10 +94,13 @@ impl Assumptions {
     }
 
     fn features(&self) -> Vec<&str> {
+        let own = self.device.features.iter().map(String::as_str);
+        // Clang's drivers define this one under every standard.
+        let int64 = own.clone().filter(|&name| name == "__opencl_c_int64");
         match self.standard.major {
-            ..2 => Vec::new(),
-            2 => FEATURES_OF_2_0.split(' ').collect(),
-            _ => self.device.features.iter().map(String::as_str).collect(),
+            ..2 => int64.collect(),
+            2 => FEATURES_OF_2_0.split(' ').chain(int64).collect(),
+            _ => own.collect(),
         }
     }
 

@@ -208,3 +208,12 @@ fn an_opaque_slice_is_still_read_only() {
         );
     }
 }
+
+#[test]
+fn a_device_with_long_says_so_under_the_old_standard_too() {
+    let mut device = Device::default();
+    device.features.push("__opencl_c_int64".to_owned());
+    let mut input = unknown("#ifdef __opencl_c_int64\nkernel void k(long n) {}\n#endif");
+    input.target = Target::Device(device);
+    assert_eq!(accept(&input).kernels.len(), 1);
+}
