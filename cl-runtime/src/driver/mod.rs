@@ -114,6 +114,7 @@ pub(crate) fn shortages() -> usize {
     SHORTAGES.load(Relaxed)
 }
 
+#[inline]
 fn library() -> Result<&'static cl3::OpenClRuntime> {
     cl3::load_library()
         .as_ref()

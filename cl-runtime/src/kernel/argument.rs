@@ -7,6 +7,7 @@ use bytemuck::pod_read_unaligned;
 use cl_syntax::ImageKind;
 use cl_syntax::program::SampleClass;
 
+use super::divide::divide;
 use crate::image::{Area, Image, Sampler};
 use crate::memory::{Region, Slice};
 use crate::queue::{Access, Mode};
@@ -175,7 +176,7 @@ impl<'a> Arg<'a> {
     pub(super) fn len(&self) -> usize {
         match self.data {
             Data::Value(_) | Data::Image { .. } | Data::Sampler(_) => 1,
-            Data::Slice { region, .. } => region.size / self.stride,
+            Data::Slice { region, .. } => divide(region.size, self.stride),
             Data::Local { len } => len,
         }
     }
@@ -188,14 +189,14 @@ impl<'a> Arg<'a> {
             Data::Slice { region, .. } => region.size,
             _ => self.len() * self.stride,
         };
-        (bytes / stride) as u64
+        divide(bytes, stride) as u64
     }
 
     /// The same between the start of the buffer and that of the view.
     #[inline]
     pub(super) fn offset_in(&self, stride: usize) -> u64 {
         match self.data {
-            Data::Slice { region, .. } if region.size > 0 => (region.offset / stride) as u64,
+            Data::Slice { region, .. } if region.size > 0 => divide(region.offset, stride) as u64,
             _ => 0,
         }
     }

@@ -79,7 +79,7 @@ impl Binding {
 
     /// # Safety
     /// The parameter must be a value.
-    #[inline]
+    #[inline(always)]
     unsafe fn set_value(&mut self, index: usize, bytes: &[u8]) -> Result<()> {
         let key = match bytes.len() {
             4 => Some(bytemuck::pod_read_unaligned::<u32>(bytes).into()),
@@ -103,18 +103,19 @@ impl Binding {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(
         &mut self,
         index: usize,
         setting: Option<Setting>,
         call: impl FnOnce(&mut KernelHandle) -> Result<()>,
     ) -> Result<()> {
-        let last = self.last[index].take();
-        if last.is_none() || last != setting {
+        let last = &mut self.last[index];
+        if last.is_none() || *last != setting {
+            *last = None;
             call(&mut self.handle)?;
+            *last = setting;
         }
-        self.last[index] = setting;
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::divide::{divide, divide_up};
 use super::range::{Extent, NdRange};
 
 /// More groups than this in one launch make drivers do nothing, or crash.
@@ -85,6 +86,7 @@ impl Grid {
     }
 
     /// The error is the reason why the range cannot be launched.
+    #[inline(always)]
     pub(super) fn new(range: &NdRange, limits: &Limits) -> Result<Self, String> {
         let Extent {
             dimensions,
@@ -115,7 +117,7 @@ impl Grid {
 
         let (mut groups, mut padded) = ([0; 3], [0; 3]);
         for i in 0..3 {
-            groups[i] = asked[i].div_ceil(local[i]);
+            groups[i] = divide_up(asked[i], local[i]);
             padded[i] = groups[i].checked_mul(local[i]).ok_or_else(too_large)?;
             if padded[i]
                 .checked_add(offset[i])
@@ -204,7 +206,7 @@ fn check_local(local: [usize; 3], dimensions: usize, limits: &Limits) -> Result<
 }
 
 fn check_divides(local: [usize; 3], global: [usize; 3]) -> Result<(), String> {
-    match (0..3).find(|&i| !global[i].is_multiple_of(local[i])) {
+    match (0..3).find(|&i| divide(global[i], local[i]) * local[i] != global[i]) {
         None => Ok(()),
         Some(i) => Err(format!(
             "in dimension {i}, the local size {} does not divide the range {}: choose one that \
@@ -236,10 +238,13 @@ fn choose_local(global: [usize; 3], items: usize, limits: &Limits, may_pad: bool
             best_divisor(size, room)
         }
     };
+    if global[0] == items {
+        return [fit(0, budget), 1, 1];
+    }
     let narrow = fit(0, limits.good_width.min(budget));
-    let height = fit(1, budget / narrow);
-    let depth = fit(2, budget / (narrow * height));
-    [fit(0, budget / (height * depth)), height, depth]
+    let height = fit(1, divide(budget, narrow));
+    let depth = fit(2, divide(budget, narrow * height));
+    [fit(0, divide(budget, height * depth)), height, depth]
 }
 
 /// The largest power of two within `room` that pads `size` by at most an eighth, or covers it.
@@ -248,7 +253,7 @@ fn tight_power_of_two(size: usize, room: usize) -> usize {
     if size <= group {
         return size.next_power_of_two();
     }
-    while (group - size % group) % group > size / 8 {
+    while size.wrapping_neg() & (group - 1) > size / 8 {
         group /= 2;
     }
     group

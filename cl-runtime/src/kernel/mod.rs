@@ -3,6 +3,7 @@
 mod argument;
 mod binding;
 mod declared;
+mod divide;
 mod dynamic;
 mod entry;
 mod grid;
@@ -58,7 +59,6 @@ impl RawKernel {
     }
 
     /// Settles the local size, and checks the range against the kernel's limits.
-    #[inline]
     pub(crate) fn grid(&self, queue: &Queue, range: NdRange) -> Result<Grid> {
         let entry = self.checked_entry(queue)?;
         let grid = Grid::new(&range, &entry.limits).map_err(|reason| Error::InvalidRange {

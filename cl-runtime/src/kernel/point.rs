@@ -79,7 +79,10 @@ impl Shortcut {
             Quantity::GlobalOffset(dimension) => grid.global_offset(dimension) as u64,
             Quantity::LocalSize(dimension) => grid.local_size(dimension) as u64,
         };
-        let values: SmallVec<[u64; 32]> = self.condition.quantities().iter().map(value).collect();
+        let mut values = SmallVec::<[u64; 32]>::new();
+        for quantity in self.condition.quantities() {
+            values.push(value(quantity));
+        }
         let known = (lock(&self.verdicts).iter())
             .find_map(|(earlier, holds)| (**earlier == *values).then_some(*holds));
         known

@@ -131,15 +131,16 @@ impl Queue {
         mut enqueue: impl FnMut(Command<'_>, Option<Recording<'_>>) -> Enqueued,
     ) -> Result<Option<Arc<EventHandle>>> {
         let many_lanes = self.shared.needs_events(&self.lane);
-        let mut locked = lock_all(accesses);
+        let mut locked = SmallVec::new();
+        lock_all(accesses, &mut locked);
         let buffers = locked.len();
         // Always after the buffers, and a record is locked with nothing else otherwise.
-        locked.extend(checks.map(|(record, _)| {
-            Locked::new(Access {
+        if let Some((record, _)) = checks {
+            locked.push(Locked::new(Access {
                 memory: record.memory(),
                 mode: Mode::Update,
-            })
-        }));
+            }));
+        }
         let mut after = Events::new();
         for Locked { access, history } in &mut locked {
             if let Some(zeros) = history.owed_zeros
@@ -164,7 +165,7 @@ impl Queue {
             .zip(recording)
             .map(|((record, _), recording)| (record, recording.launch));
         let suspects = self.hand_on_suspects(&mut locked[..buffers], launch);
-        drop(locked);
+        locked.clear();
         self.sweep(suspects);
         Ok(event)
     }
@@ -269,9 +270,8 @@ impl Queue {
 
 /// Locks each object once, in the order of their addresses, so two threads cannot deadlock.
 #[inline]
-fn lock_all<'a, 'b: 'a>(accesses: &mut [Access<'b>]) -> SmallVec<[Locked<'a>; 16]> {
+fn lock_all<'a, 'b: 'a>(accesses: &mut [Access<'b>], locked: &mut SmallVec<[Locked<'a>; 16]>) {
     accesses.sort_unstable_by_key(|access| std::ptr::from_ref(access.memory));
-    let mut locked = SmallVec::<[Locked<'a>; 16]>::new();
     for &access in &*accesses {
         match locked.last_mut() {
             Some(last) if std::ptr::eq(last.access.memory, access.memory) => {
@@ -282,5 +282,4 @@ fn lock_all<'a, 'b: 'a>(accesses: &mut [Access<'b>]) -> SmallVec<[Locked<'a>; 16
             _ => locked.push(Locked::new(access)),
         }
     }
-    locked
 }

@@ -37,9 +37,12 @@ impl Suspects {
             .for_each(|(record, launch)| self.add(record, *launch));
     }
 
+    #[inline]
     pub(crate) fn forget_settled(&mut self) {
-        self.0
-            .retain(|(record, launch)| !record.is_settled(*launch));
+        if !self.is_empty() {
+            self.0
+                .retain(|(record, launch)| !record.is_settled(*launch));
+        }
     }
 
     pub(crate) fn clear(&mut self) {

@@ -1,10 +1,11 @@
-//! The peer: a context of its own, used through opencl3 and the C calls under it.
+//! The peer: a queue of its own, used through opencl3 and the C calls under it.
 
 use std::ptr::{null, null_mut};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
+use opencl3::error_codes::ClError;
 use opencl3::kernel::Kernel;
 use opencl3::memory::{Buffer, CL_MEM_READ_WRITE};
 use opencl3::program::Program;
@@ -25,8 +26,11 @@ pub(super) struct Bare {
 }
 
 impl Bare {
-    pub(super) fn new(device: &cl_runtime::Device) -> Result<Self> {
-        let context = Context::from_device(&opencl3::device::Device::new(device.as_raw()))?;
+    /// In the same context, so that the driver treats both sides alike.
+    pub(super) fn new(ctx: &cl_runtime::Context) -> Result<Self> {
+        // SAFETY: the context is alive, and the wrapper releases this reference.
+        unsafe { cl3::context::retain_context(ctx.as_raw()) }.map_err(ClError)?;
+        let context = Context::new(ctx.as_raw(), &[ctx.device().as_raw()]);
         let program = Program::create_and_build_from_source(&context, SOURCE, "")
             .map_err(|log| anyhow!(log))?;
         Ok(Self {

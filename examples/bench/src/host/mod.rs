@@ -8,7 +8,7 @@ use anyhow::Result;
 use cl_runtime::Context;
 
 pub(crate) fn run(ctx: &Context) -> Result<()> {
-    let bare = bare::Bare::new(ctx.device())?;
+    let bare = bare::Bare::new(ctx)?;
     println!("\n{}", launches::cost(ctx, &bare)?);
     println!("{}", launches::ranges(ctx, &bare)?);
     println!("{}", memory::transfers(ctx, &bare)?);
