@@ -22,10 +22,14 @@ use cl_runtime::{Error, Fault, Result};
 
 use crate::support::{ctx, queue};
 
+fn is_oclgrind() -> bool {
+    ctx().device().name().contains("Oclgrind")
+}
+
 fn options() -> BuildOptions {
     let quiet = BuildOptions::new().flag("-w");
     // Oclgrind cannot run some of what its optimiser makes, such as `llvm.abs`.
-    if ctx().device().name().contains("Oclgrind") {
+    if is_oclgrind() {
         quiet.flag("-cl-opt-disable")
     } else {
         quiet

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use cl_runtime::prelude::*;
 
 use super::guarded::Guarded;
-use super::{build, summary};
-use crate::support::queue;
+use super::{build, is_oclgrind, options, summary};
+use crate::support::{ctx, output, queue};
 
 /// Prime, and larger than any group.
 const ITEMS: usize = 4099;
@@ -21,7 +21,8 @@ kernel void by_size(global int* out) { atomic_inc(out); out[1] = width(); }
 kernel void by_count(global int* out) { atomic_inc(out); out[1] = get_num_groups(0); }
 kernel void by_id(global int* out) { atomic_inc(out); atomic_max(out + 1, (int)get_local_id(0) + 1); }
 kernel void by_group(global int* out) { atomic_inc(out); atomic_max(out + 1, (int)get_group_id(0) + 1); }
-kernel void by_memory(global int* out) { local int n; atomic_inc(out); atomic_max(out + 1, atomic_inc(&n) + 1); }";
+kernel void by_memory(global int* out) { local int n; atomic_inc(out); atomic_max(out + 1, atomic_inc(&n) + 1); }
+kernel void by_barrier(global int* out) { atomic_inc(out); barrier(CLK_GLOBAL_MEM_FENCE); atomic_inc(out + 1); }";
 
 fn run(name: &str, range: NdRange, len: usize) -> (Vec<i32>, Option<String>) {
     static PROGRAM: LazyLock<Program> = LazyLock::new(|| build(TEXT));
@@ -47,6 +48,23 @@ fn each_work_item_runs_once_and_sees_the_range_that_was_asked_for() {
 }
 
 #[test]
+fn linear_ids_count_the_range_that_was_asked_for() {
+    let text =
+        "kernel void k(global int* out) { out[get_global_linear_id()] += get_global_linear_id(); }";
+    let standard = if is_oclgrind() {
+        "-cl-std=CL2.0"
+    } else {
+        "-cl-std=CL3.0"
+    };
+    let program = Program::from_source(ctx(), text, &options().flag(standard)).unwrap();
+    let range = NdRange::new([263, 5]).offset([1, 2]);
+    let ids = output::<i32>(1315, |out| {
+        program.kernel("k")?.launch(queue(), range, (out,))
+    });
+    assert!(ids.into_iter().eq(0..1315));
+}
+
+#[test]
 fn the_last_work_item_faults_and_the_padding_does_not() {
     let (_, fault) = run("sizes", NdRange::new(ITEMS), ITEMS - 1);
     assert_eq!(fault.unwrap(), "wrote out[4098] of [4098]");
@@ -60,6 +78,7 @@ fn a_kernel_that_sees_its_group_gets_an_exact_divisor() {
         ("by_id", 1),
         ("by_group", 4099),
         ("by_memory", 1),
+        ("by_barrier", 4099),
     ] {
         let outcome = run(name, NdRange::new(ITEMS), 2);
         assert_eq!(outcome, (vec![4099, seen], None), "{name}");

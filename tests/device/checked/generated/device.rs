@@ -3,8 +3,7 @@
 use cl_runtime::Fault;
 use cl_runtime::prelude::*;
 
-use super::launches::Case;
-use super::memory::Launch;
+use super::launches::{Case, Launch};
 use super::text::statement_at;
 use super::tree::{Kernel, SCRATCH};
 use crate::checked::guarded::Guarded;

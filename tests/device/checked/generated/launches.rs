@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 
-use super::memory::Launch;
 use super::model::{self, Expected};
 use super::tree::*;
 
@@ -11,6 +10,27 @@ const AMPLE: usize = 600;
 const TRIES: usize = 10;
 /// How many tries in bounds are kept, and how many outside.
 const KEPT: usize = 2;
+
+/// The numbers that differ between the launches of a kernel.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Launch {
+    pub lengths: [usize; BUFFERS],
+    /// How many elements past an aligned address each buffer starts.
+    pub shifts: [usize; BUFFERS],
+    pub arguments: [i128; ARGUMENTS.len()],
+    /// The inputs repeat these.
+    pub data: [i32; 11],
+}
+
+impl Launch {
+    pub(super) fn initial(&self, object: usize, word: usize) -> i32 {
+        if object < OUT {
+            self.data[(word + 3 * object) % self.data.len()]
+        } else {
+            initial_word(word)
+        }
+    }
+}
 
 pub(super) struct Case {
     pub launch: Launch,

@@ -6,14 +6,11 @@
 #![allow(clippy::cast_sign_loss, clippy::cast_possible_wrap)]
 #![allow(clippy::wildcard_imports)]
 
+mod author;
 mod device;
-mod expressions;
-mod groups;
 mod launches;
-mod memory;
 mod model;
 mod proofs;
-mod statements;
 mod text;
 mod tree;
 
@@ -36,7 +33,7 @@ fn batches(sample: Range<u64>) -> impl Iterator<Item = Vec<Kernel>> {
             .and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
         ends.expect("CL_TEST_SEEDS must be a range, such as 0..100")
     });
-    let mut kernels = seeds.map(statements::kernel);
+    let mut kernels = seeds.map(author::kernel);
     std::iter::repeat_with(move || {
         kernels
             .by_ref()

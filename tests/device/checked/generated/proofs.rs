@@ -3,7 +3,7 @@
 use cl_syntax::translate::{Entry, Hidden, Quantity, translate};
 use cl_syntax::{Device, Input, MemoryIncludes, Source, Target};
 
-use super::memory::Launch;
+use super::launches::Launch;
 use super::tree::{Kernel, SCRATCH};
 use super::{batches, launches, report, text};
 

@@ -2,28 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::tree::*;
-
-/// The numbers that differ between the launches of a kernel.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Launch {
-    pub lengths: [usize; BUFFERS],
-    /// How many elements past an aligned address each buffer starts.
-    pub shifts: [usize; BUFFERS],
-    pub arguments: [i128; ARGUMENTS.len()],
-    /// The inputs repeat these.
-    pub data: [i32; 11],
-}
-
-impl Launch {
-    pub(super) fn initial(&self, object: usize, word: usize) -> i32 {
-        if object < OUT {
-            self.data[(word + 3 * object) % self.data.len()]
-        } else {
-            initial_word(word)
-        }
-    }
-}
+use crate::checked::generated::launches::Launch;
+use crate::checked::generated::tree::*;
 
 /// Why a work-item goes no further.
 pub(super) enum Stop {

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::statements::Author;
-use super::tree::*;
+use super::Author;
+use crate::checked::generated::tree::*;
 
 /// A pointer, and about how many elements it has.
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! Random statements that a whole group reaches: barriers, and the branches and loops around them.
 
-use super::statements::{Author, Exit};
-use super::tree::*;
+use super::{Author, Exit};
+use crate::checked::generated::tree::*;
 
 /// PoCL's time to compile them is exponential in their number.
 const MOST_COMPOUNDS: usize = 2;
