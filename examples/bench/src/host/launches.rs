@@ -6,6 +6,7 @@ use opencl3::kernel::ExecuteKernel;
 use opencl3::memory::Buffer as BareBuffer;
 
 use super::bare::Bare;
+use super::blocking;
 use crate::table::Table;
 use crate::timing::measure;
 
@@ -141,6 +142,25 @@ pub(super) fn cost(ctx: &Context, bare: &Bare) -> Result<Table> {
         let cell = |case: usize| format!("{:.2} ({:.2}×)", own[case], own[case] / medians[0][case]);
         table.row(&[name, &cell(0), &cell(1)]);
     }
+    Ok(table)
+}
+
+/// The delay that a loop pays if it looks at each result.
+pub(super) fn round_trip(ctx: &Context, bare: &Bare) -> Result<Table> {
+    let (queue, kernel) = (ctx.queue(), Axpy::new(ctx)?);
+    let mut vectors = Vectors::new(ctx, bare, 256)?;
+    vectors.check(queue, &kernel, bare)?;
+    let mut result = [0.0; 256];
+    let ours = blocking(|| {
+        vectors.launch(queue, &kernel, 1.0)?;
+        Ok(queue.read_into(&vectors.ours[1], &mut result)?)
+    })?;
+    let theirs = blocking(|| {
+        vectors.launch_bare(bare, 1.0)?;
+        bare.read(&vectors.bare[1], &mut result)
+    })?;
+    let mut table = Table::new(&["Round trip"], &["cl-runtime, µs", "bare C calls, µs"]);
+    table.row(&[&"a launch, and a read of 1 KiB", &ours, &theirs]);
     Ok(table)
 }
 

@@ -11,8 +11,8 @@ use opencl3::memory::{
 use opencl3::types::CL_BLOCKING;
 
 use super::bare::Bare;
+use super::blocking;
 use crate::table::Table;
-use crate::timing::{Timing, measure};
 
 const TRANSFER_LEN: usize = 64 << 20;
 const FRAME_LEN: usize = 3840 * 2160;
@@ -20,11 +20,6 @@ const FRAME_LEN: usize = 3840 * 2160;
 #[cl_kernel]
 fn copy_frame(from: &[Uint4], to: &mut [Uint4]) {
     cl! { to[get_global_id(0)] = from[get_global_id(0)]; }
-}
-
-/// For calls that wait by themselves.
-fn blocking(mut call: impl FnMut() -> Result<()>) -> Result<Timing> {
-    measure(|_| call(), || Ok(()))
 }
 
 pub(super) fn transfers(ctx: &Context, bare: &Bare) -> Result<Table> {
