@@ -87,7 +87,7 @@ impl BufferOptions {
             return ctx.queue().write(&mut buffer, data).map(|()| buffer);
         }
         let (context, bytes) = (ctx.shared(), bytemuck::cast_slice(data));
-        if self == Self::default() && staging::pays(ctx.device(), bytes) {
+        if self == Self::default() && staging::pays_to_upload(ctx.device(), bytes) {
             return staged_copy(ctx, bytes).map(Buffer::new);
         }
         let region = Region::allocate(context, bytes.len(), || {

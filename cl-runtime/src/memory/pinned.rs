@@ -19,9 +19,9 @@ use crate::types::ClType;
 /// The size of each mapping, by its address.
 static MAPPINGS: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
 
-/// Whether `bytes` lie in a [`Pinned`].
-pub(super) fn holds(bytes: &[u8]) -> bool {
-    let address = bytes.as_ptr().addr();
+/// Whether `byte` lies in a [`Pinned`].
+pub(super) fn holds(byte: *const u8) -> bool {
+    let address = byte.addr();
     lock(&MAPPINGS)
         .range(..=address)
         .next_back()

@@ -1,63 +1,131 @@
-//! Large uploads from ordinary memory, through pinned chunks on several threads.
+//! Transfers of ordinary memory, through pinned chunks.
 //!
-//! A driver does the same on one thread, whose `memcpy` is far slower than the bus.
+//! A driver does the same for a large one, but on one thread, whose `memcpy` is far slower than the
+//! bus. A small read takes it twice as long into ordinary memory as into pinned.
 
+use std::mem::MaybeUninit;
 use std::sync::Mutex;
 
 use super::Pinned;
 use crate::context::Context;
-use crate::error::Result;
+use crate::device::Device;
+use crate::error::{Error, Result};
 use crate::sync::lock;
 
 const CHUNK_BYTES: usize = 4 << 20;
+const SMALL_BYTES: usize = 64 << 10;
 const MAX_THREADS: usize = 6;
 
-/// The chunks that no upload is using.
+/// The chunks that no transfer is using.
 #[derive(Default)]
-pub(crate) struct Staging(Mutex<Vec<Pinned<u8>>>);
+pub(crate) struct Staging {
+    large: Spare<CHUNK_BYTES>,
+    small: Spare<SMALL_BYTES>,
+}
 
 impl Staging {
     /// Says how many bytes it held.
     pub(crate) fn release(&self) -> usize {
-        std::mem::take(&mut *lock(&self.0)).len() * CHUNK_BYTES
+        self.large.release() + self.small.release()
     }
 }
 
-pub(super) fn pays(device: &crate::Device, bytes: &[u8]) -> bool {
-    // Oclgrind crashes if two threads call it.
-    bytes.len() >= 2 * CHUNK_BYTES
-        && !device.shares_host_memory()
-        && !device.info().is_oclgrind()
-        && !super::pinned::holds(bytes)
-}
+#[derive(Default)]
+struct Spare<const BYTES: usize>(Mutex<Vec<Pinned<u8>>>);
 
-/// Calls `send` with each piece of `bytes` and its offset. `send` blocks until the piece has gone.
-pub(super) fn upload(
-    ctx: &Context,
-    bytes: &[u8],
-    send: impl Fn(usize, &[u8]) -> Result<()> + Sync,
-) -> Result<()> {
-    let pieces = Mutex::new(bytes.chunks(CHUNK_BYTES).enumerate());
-    let spare = &ctx.shared().staging.0;
-    let work = || {
-        let kept = lock(spare).pop();
-        let mut chunk = kept.map_or_else(|| Pinned::zeroed(ctx, CHUNK_BYTES), Ok)?;
-        let next = || lock(&pieces).next();
-        while let Some((index, piece)) = next() {
-            chunk[..piece.len()].copy_from_slice(piece);
-            send(index * CHUNK_BYTES, &chunk[..piece.len()])?;
-        }
-        let mut spare = lock(spare);
-        if spare.len() < MAX_THREADS {
+impl<const BYTES: usize> Spare<BYTES> {
+    fn with(&self, ctx: &Context, work: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<()> {
+        let kept = lock(&self.0).pop();
+        let mut chunk = match kept.map_or_else(|| Pinned::zeroed(ctx, BYTES), Ok) {
+            // Reading results is how a program makes room, so it must work with none.
+            Err(Error::OutOfMemory { .. }) => return work(&mut vec![0; BYTES]),
+            pinned => pinned?,
+        };
+        let result = work(&mut chunk);
+        let mut spare = lock(&self.0);
+        if result.is_ok() && spare.len() < MAX_THREADS {
             spare.push(chunk);
         }
+        result
+    }
+
+    fn release(&self) -> usize {
+        let chunks = std::mem::take(&mut *lock(&self.0));
+        chunks.len() * BYTES
+    }
+}
+
+pub(super) fn pays_to_upload(device: &Device, host: &[u8]) -> bool {
+    host.len() >= 2 * CHUNK_BYTES && crosses_a_bus(device, host.as_ptr())
+}
+
+pub(super) fn pays_to_download(device: &Device, host: &[MaybeUninit<u8>]) -> bool {
+    !(SMALL_BYTES + 1..2 * CHUNK_BYTES).contains(&host.len())
+        && crosses_a_bus(device, host.as_ptr().cast())
+}
+
+fn crosses_a_bus(device: &Device, ordinary: *const u8) -> bool {
+    // Oclgrind crashes if two threads call it.
+    !device.shares_host_memory() && !device.info().is_oclgrind() && !super::pinned::holds(ordinary)
+}
+
+/// Calls `send` with each piece of `host` and its offset. `send` blocks until the piece has gone.
+pub(super) fn upload(
+    ctx: &Context,
+    host: &[u8],
+    send: impl Fn(usize, &[u8]) -> Result<()> + Sync,
+) -> Result<()> {
+    in_parallel(ctx, host.chunks(CHUNK_BYTES), |offset, piece, chunk| {
+        let chunk = &mut chunk[..piece.len()];
+        chunk.copy_from_slice(piece);
+        send(offset, chunk)
+    })
+}
+
+/// Writes all of `host`, unless it fails. `fetch` blocks until it has filled the piece at an offset.
+pub(super) fn download(
+    ctx: &Context,
+    host: &mut [MaybeUninit<u8>],
+    fetch: impl Fn(usize, &mut [u8]) -> Result<()> + Sync,
+) -> Result<()> {
+    let transfer = |offset, piece: &mut [MaybeUninit<u8>], chunk: &mut [u8]| {
+        let chunk = &mut chunk[..piece.len()];
+        fetch(offset, chunk)?;
+        // SAFETY: both are borrowed exclusively, and of this length.
+        unsafe {
+            chunk
+                .as_ptr()
+                .copy_to_nonoverlapping(piece.as_mut_ptr().cast(), piece.len())
+        };
         Ok(())
     };
+    if host.len() <= SMALL_BYTES {
+        return ctx
+            .shared()
+            .staging
+            .small
+            .with(ctx, |chunk| transfer(0, host, chunk));
+    }
+    in_parallel(ctx, host.chunks_mut(CHUNK_BYTES), transfer)
+}
+
+/// Calls `transfer` with each piece's offset, the piece, and a pinned chunk.
+fn in_parallel<P>(
+    ctx: &Context,
+    pieces: impl ExactSizeIterator<Item = P> + Send,
+    transfer: impl Fn(usize, P, &mut [u8]) -> Result<()> + Sync,
+) -> Result<()> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     // Two even on one core, so that one copies while the other waits.
-    let threads = cores
-        .clamp(2, MAX_THREADS)
-        .min(bytes.len().div_ceil(CHUNK_BYTES));
+    let threads = cores.clamp(2, MAX_THREADS).min(pieces.len());
+    let pieces = Mutex::new(pieces.enumerate());
+    let next = || lock(&pieces).next();
+    let work = || {
+        ctx.shared().staging.large.with(ctx, |chunk| {
+            std::iter::from_fn(next)
+                .try_for_each(|(index, piece)| transfer(index * CHUNK_BYTES, piece, chunk))
+        })
+    };
     std::thread::scope(|scope| {
         // With no threads to be had, this one does it all.
         let helpers: Vec<_> = (1..threads)
@@ -75,7 +143,6 @@ pub(super) fn upload(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Error;
 
     #[test]
     fn every_piece_is_sent_once_from_pinned_memory() {
@@ -85,7 +152,10 @@ mod tests {
             .collect();
         let sent = Mutex::new(Vec::new());
         let send = |offset, piece: &[u8]| {
-            assert!(super::super::pinned::holds(piece) && piece == &bytes[offset..][..piece.len()]);
+            assert!(
+                super::super::pinned::holds(piece.as_ptr())
+                    && piece == &bytes[offset..][..piece.len()]
+            );
             lock(&sent).push((offset, piece.len()));
             Ok(())
         };

@@ -1,5 +1,6 @@
 //! Reading, writing, copying and filling buffers.
 
+use std::mem::MaybeUninit;
 use std::ptr::slice_from_raw_parts_mut;
 
 use super::{Region, Slice, staging};
@@ -46,7 +47,7 @@ impl Queue {
     pub fn write<T: ClType>(&self, to: &mut Slice<T>, from: &[T]) -> Result<()> {
         Error::unless_equal("write", from.len(), to.len())?;
         let bytes: &[u8] = bytemuck::cast_slice(from);
-        if !staging::pays(self.device(), bytes) {
+        if !staging::pays_to_upload(self.device(), bytes) {
             return self.write_bytes(self.own(to.region())?, bytes);
         }
         if bytes.len() == to.region().buffer_size() {
@@ -140,10 +141,25 @@ impl Queue {
         let Some(access) = self.own(from)?.access(Mode::Read) else {
             return Ok(());
         };
-        self.read_and_wait(Work::transfer("read", from.size), access, |command| {
-            // SAFETY: the caller lends `host` for the call, which outlasts the command.
-            unsafe { command.read(&access.memory.handle, from.offset, host) }
-        })
+        let fetch = |offset: usize, piece: *mut [u8]| {
+            self.submit_and_wait(
+                Work::transfer("read", piece.len()),
+                &mut [access],
+                |command| {
+                    // SAFETY: the piece is lent for this call, which outlasts the command.
+                    unsafe { command.read(&access.memory.handle, from.offset + offset, piece) }
+                },
+            )
+        };
+        let inquiry = self.inquire_about(access.memory)?;
+        // SAFETY: the caller lends `host`, and only bytes from the device are written to it.
+        let room = unsafe { &mut *(host as *mut [MaybeUninit<u8>]) };
+        if staging::pays_to_download(self.device(), room) {
+            staging::download(&self.context(), room, |offset, piece| fetch(offset, piece))?;
+        } else {
+            fetch(0, host)?;
+        }
+        inquiry.verdict()
     }
 
     pub(crate) fn own<'a>(&self, region: &'a Region) -> Result<&'a Region> {

@@ -1,4 +1,4 @@
-//! The memory that a context keeps: dropped buffers, and pinned room for uploads and faults.
+//! The memory that a context keeps: dropped buffers, and pinned room for transfers and faults.
 
 use cl_layer::{alone, calls, handles, in_child, intercept};
 use cl_runtime::prelude::*;
@@ -23,7 +23,7 @@ fn fill_pool(ctx: &Context) {
     drop(Buffer::<u32>::zeroed(ctx, 3 * POOLED).unwrap());
 }
 
-/// Uploads are staged only for such a device.
+/// Transfers are staged only for such a device.
 fn imitate_separate_memory() {
     intercept(|call| call.answer("clGetDeviceInfo", CL_DEVICE_HOST_UNIFIED_MEMORY, &[0; 4]));
 }
@@ -87,6 +87,36 @@ fn a_large_upload_goes_in_pieces_which_are_kept_until_they_are_given_back() {
             ctx.release_unused_memory()
         );
         assert_eq!(handles().get("clCreateBuffer"), None);
+    });
+}
+
+#[test]
+fn small_and_large_reads_go_through_pinned_memory_or_do_without() {
+    alone(|| {
+        imitate_separate_memory();
+        let ctx = Context::new().unwrap();
+        let data: Vec<u32> = (0..).take(STAGED + 1).collect();
+        let buffer = Buffer::from_slice(&ctx, &data).unwrap();
+        for (len, pieces, is_pinned) in
+            [(POOLED, 1, true), (POOLED + 1, 1, false), (STAGED, 3, true)]
+        {
+            let read = || ctx.queue().read(&buffer.view(1..=len).unwrap()).unwrap();
+            ctx.release_unused_memory();
+            calls();
+            assert!(read() == data[1..=len]);
+            assert_eq!(calls()["clEnqueueReadBuffer"], pieces);
+            assert_eq!(ctx.release_unused_memory() > 0, is_pinned);
+
+            fail_next("clEnqueueMapBuffer", CL_MEM_OBJECT_ALLOCATION_FAILURE);
+            assert!(read() == data[1..=len]);
+            assert_eq!(cl_layer::stop_failing(), is_pinned);
+        }
+
+        let (add, mut sum) = (Add::new(&ctx).unwrap(), buffer);
+        let one = Buffer::from_slice(&ctx, &[0]).unwrap();
+        add.launch(ctx.queue(), 2, &one, &mut sum).unwrap();
+        fails(ctx.queue().read(&sum).map(drop), &["[1]`, length 1"]);
+        assert!(ctx.queue().read(&sum).unwrap() == data);
     });
 }
 
@@ -188,7 +218,8 @@ fn fault_records_are_read_into_pinned_memory_and_without_it() {
                 add.launch(ctx.queue(), 2, &ones, &mut sum).unwrap();
                 assert_eq!(ctx.queue().read(&sum).unwrap(), [2 * round; 2]);
             }
-            assert_eq!(calls()["clEnqueueMapBuffer"], 1);
+            // Once for the records, and once for small reads.
+            assert_eq!(calls()["clEnqueueMapBuffer"], 2);
         }
     });
 }
