@@ -48,7 +48,7 @@ impl Device {
     /// The best device that `selector` matches, whatever its case.
     ///
     /// It is an index into [`Device::all`], one of `gpu`, `cpu` and `accelerator`, or a part of the
-    /// device's or its platform's name.
+    /// device's or its platform's name. A device's whole name comes before a part of another's.
     pub fn select(selector: &str) -> Result<Self> {
         choose(selector, |_| true, || format!("`{selector}`"))
     }
@@ -99,7 +99,12 @@ fn choose(
         _ => devices
             .iter()
             .filter(|device| device.matches(&selector) && suitable(device))
-            .min_by_key(|device| Reverse(device.rank())),
+            .min_by_key(|device| {
+                (
+                    device.name().to_lowercase() != selector,
+                    Reverse(device.rank()),
+                )
+            }),
     };
     chosen.cloned().ok_or_else(|| Error::NoSuchDevice {
         wanted: wanted(),

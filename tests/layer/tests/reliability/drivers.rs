@@ -328,3 +328,31 @@ fn a_kernel_that_the_driver_lists_and_cannot_make_is_not_called_missing() {
         fails(program.kernel("nothing"), &["failed in clCreateKernel"]);
     });
 }
+
+#[test]
+fn a_whole_name_selects_its_device_though_an_earlier_one_contains_it() {
+    const SECOND: usize = 8;
+    alone(|| {
+        let real = Device::best().unwrap().as_raw().addr();
+        // SAFETY: each is null, or has room for the two.
+        intercept(move |call| unsafe {
+            let name: &[u8] = if call[0] == SECOND {
+                b"Card\0"
+            } else {
+                b"Card Pro\0"
+            };
+            match call.name {
+                "clGetDeviceIDs" if call[3] == 0 => *(call[4] as *mut u32) = 2,
+                "clGetDeviceIDs" => *(call[3] as *mut [usize; 2]) = [real, SECOND],
+                "clGetDeviceInfo" => {
+                    call[0] = real;
+                    return call.answer(call.name, info::CL_DEVICE_NAME, name);
+                }
+                _ => return None,
+            }
+            Some(0)
+        });
+        assert_eq!(Device::select("car").unwrap().name(), "Card Pro");
+        assert_eq!(Device::select("card").unwrap().name(), "Card");
+    });
+}
