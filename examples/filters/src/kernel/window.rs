@@ -83,7 +83,11 @@ impl Window {
                 .define("ROWS", rows as i32);
             let across = layout.row_samples().div_ceil(lanes);
             let down = (layout.height() as usize).div_ceil(rows);
-            let range = range(target, across, down);
+            let range = match target.tuning() {
+                // A CPU keeps a whole group's variables on one stack, and they grow with the depth.
+                Tuning::Cpu => range(target, across, down).local([128 / layout.sample_bytes(), 1]),
+                Tuning::Gpu => range(target, across, down),
+            };
             let range = choice.map_or(range, |choice| choice.range(range));
             Ok((build(ctx, &options)?, range))
         };

@@ -147,8 +147,8 @@ fn small_medians_are_exact() {
         (KINDS[0], 1),
         (KINDS[0], 2),
         (KINDS[1], 1),
-        (KINDS[3], 2),
-        (KINDS[5], 1),
+        (KINDS[3], 1),
+        (KINDS[5], 2),
     ]) {
         check_median(kind, radius, &ragged_sizes());
     }
