@@ -2,8 +2,9 @@
 
 #include "../kernel/window.cl"
 
-kernel void convolve_small(global const uint4* restrict src, global uint4* restrict dst,
-                           constant float* weights, int width, int height) {
+kernel VECTORISED
+void convolve_small(global const uint4* restrict src, global uint4* restrict dst,
+                    constant float* weights, int width, int height) {
     int s = get_global_id(0) * LANES, top = top_row(height);
     if (s >= width * CHANNELS || top >= height) return;
     Window window;

@@ -5,8 +5,9 @@
 
 #include "../kernel/window.cl"
 
-kernel void sobel_3x3(global const uint4* restrict src, global uint4* restrict dst, int width,
-                      int height) {
+kernel VECTORISED
+void sobel_3x3(global const uint4* restrict src, global uint4* restrict dst, int width,
+               int height) {
     int s = get_global_id(0) * LANES, top = top_row(height);
     if (s >= width * CHANNELS || top >= height) return;
     Window window;

@@ -10,6 +10,13 @@
 
 #include "lanes.cl"
 
+// These kernels are vectorised by hand. Intel's CPU compiler takes many seconds to do it again.
+#ifdef cl_intel_vec_len_hint
+#define VECTORISED __attribute__((vec_type_hint(float16)))
+#else
+#define VECTORISED
+#endif
+
 #define SIDE (2 * RADIUS + 1)
 #define WINDOW_ROWS (ROWS + 2 * RADIUS)
 #define MARGIN (RADIUS * CHANNELS)

@@ -20,8 +20,9 @@ INLINE levels across(const Window* window, int j) {
     return best;
 }
 
-kernel void extreme_small(global const uint4* restrict src, global uint4* restrict dst, int width,
-                          int height) {
+kernel VECTORISED
+void extreme_small(global const uint4* restrict src, global uint4* restrict dst, int width,
+                   int height) {
     int s = get_global_id(0) * LANES, top = top_row(height);
     if (s >= width * CHANNELS || top >= height) return;
     Window window;

@@ -67,8 +67,9 @@ INLINE levels median_of(const levels* shared, const levels* row) {
 
 #endif
 
-kernel void median_small(global const uint4* restrict src, global uint4* restrict dst, int width,
-                         int height) {
+kernel VECTORISED
+void median_small(global const uint4* restrict src, global uint4* restrict dst, int width,
+                  int height) {
     int s = get_global_id(0) * LANES, top = top_row(height);
     if (s >= width * CHANNELS || top >= height) return;
     Window window;
