@@ -135,6 +135,8 @@ fn all_devices_share_a_batch() {
     // The driver is `pthread` up to PoCL 3, and `cpu` after.
     let output = command
         .env("POCL_DEVICES", "pthread pthread cpu cpu")
+        .env_remove("OCL_ICD_VENDORS")
+        .env_remove("CL_DEVICE")
         .output()
         .unwrap();
     let report = String::from_utf8(output.stderr).unwrap();
