@@ -2,8 +2,8 @@
 //!
 //! The crate is built twice. As a shared library it takes the OpenCL loader's place, and only hands
 //! each call to the copy that is linked into the test. That one [counts](calls) the call, may
-//! [fail](fail) or [fake](intercept) it, passes it to the real loader, and keeps track of
-//! [handles](handles) and of the [host memory that commands use](Heap).
+//! [fail] or [fake](intercept) it, passes it to the real loader, and keeps track of
+//! [handles] and of the [host memory that commands use](Heap).
 
 #![cfg(all(target_os = "linux", target_pointer_width = "64"))]
 
