@@ -1,9 +1,11 @@
-//! Launches the kernels of `tiles.cl` and `passes.cl`.
+//! Launches the kernels of `box.cl`, `tiles.cl` and `passes.cl`.
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
 use super::weights::{Curve, Weights, need_compensation};
+use crate::filter::{Stage, Target};
+use crate::kernel::{Tile, Window};
 use crate::layout::{CHUNK, Layout};
 
 #[cl_kernel(
@@ -31,11 +33,46 @@ fn blur_tiles(
 )]
 mod passes {}
 
+#[cl_program(
+    file = "src/blur/box.cl",
+    define(
+        CHANNELS = 4,
+        SAMPLE_BYTES = 1,
+        LANES = 16,
+        RADIUS = 1,
+        ROWS = 2,
+        PACKED = 1
+    )
+)]
+mod boxes {}
+
 /// The zeros at each end of the two passes' weights.
 const PADDING: usize = 16;
 
 /// The rows that one work-item of the two passes handles.
 const STRIP_ROWS: usize = 4;
+
+/// A box blur of bytes, in integers.
+pub(super) fn small_box(
+    target: &Target,
+    layout: Layout,
+    radius: usize,
+) -> crate::Result<Box<dyn Stage>> {
+    let window = Window {
+        radius,
+        gpu: Tile { lanes: 16, rows: 6 },
+        cpu_rows: 8,
+    };
+    window.stage(
+        target,
+        layout,
+        layout.build_options(),
+        boxes::BoxSmall::with_options,
+        |kernel, (queue, range, src, dst, width, height)| {
+            kernel.launch(queue, range, src, dst, width, height)
+        },
+    )
+}
 
 /// Small radii, in one kernel that is built for its radius.
 pub(super) struct Tiles {

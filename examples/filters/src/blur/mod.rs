@@ -82,6 +82,9 @@ fn prepare(curve: Curve, target: &Target, layout: Layout) -> Result<Box<dyn Stag
                 bands.run(queue, src, dst)
             })
         }
+        Tuning::Gpu if curve.is_flat() && curve.radius() <= 3 && layout.sample_bytes() == 1 => {
+            gpu::small_box(target, layout, curve.radius())?
+        }
         Tuning::Gpu if curve.radius() <= gpu::Tiles::MAX_RADIUS => {
             let tiles = gpu::Tiles::new(ctx, layout, curve)?;
             stage(layout, layout, move |queue, src, dst| {

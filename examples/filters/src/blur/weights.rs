@@ -27,6 +27,10 @@ impl Curve {
         }
     }
 
+    pub(super) fn is_flat(self) -> bool {
+        self.sigma.is_infinite()
+    }
+
     /// The radius, or `usize::MAX` if it is larger.
     pub(super) fn radius(self) -> usize {
         self.reach as usize

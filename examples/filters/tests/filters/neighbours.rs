@@ -142,6 +142,19 @@ fn ragged_sizes() -> Vec<(u32, u32)> {
 }
 
 #[test]
+fn small_boxes_of_bytes_round_to_nearest() {
+    for (color, radius) in [(Rgba8, 2), (Rgb8, 3)] {
+        let (kind, blur) = ((Tuning::Gpu, color), BoxBlur::new(radius));
+        check(kind, &blur, &ragged_sizes(), 0.5, |input, x, y, c| {
+            let square = input.square(x, y, c, radius.into());
+            square.iter().sum::<f64>() / square.len() as f64
+        });
+        let white = image_of((37, 9), color, |_| 1.0);
+        assert_eq!(apply(Tuning::Gpu, &blur, &white), white);
+    }
+}
+
+#[test]
 fn small_medians_are_exact() {
     for (kind, radius) in cases(&[
         (KINDS[0], 1),
