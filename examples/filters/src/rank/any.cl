@@ -1,4 +1,7 @@
 // Dilation, erosion and the median, of any radius.
+//
+// Defines:
+//   HISTOGRAM    whether the median, of 8-bit samples, slides a histogram
 
 #include "../kernel/lanes.cl"
 
@@ -45,7 +48,7 @@ uint middle_rank(int radius) {
     return 2u * radius * (radius + 1);
 }
 
-#if SAMPLE_BYTES == 1
+#if HISTOGRAM && SAMPLE_BYTES == 1
 
 // Huang's method: a work-item slides a histogram down `band` rows of one sample's column.
 kernel void median_any(global const uint4* restrict src, global uint4* restrict dst, int radius,
@@ -78,15 +81,15 @@ kernel void median_any(global const uint4* restrict src, global uint4* restrict 
 #else
 
 // Integers that sort as the samples do.
-#if SAMPLE_BYTES == 2
+#if SAMPLE_BYTES < 4
 #define TO_KEYS(v) WIDE(convert_uint)(v)
-#define FROM_KEYS(keys) WIDE(convert_ushort)(keys)
+#define FROM_KEYS(keys) JOIN(convert_, WIDE(SAMPLE))(keys)
 #else
 #define TO_KEYS(v) (WIDE(as_uint)(v) ^ (WIDE(as_uint)(WIDE(as_int)(v) >> 31) | 0x80000000u))
 #define FROM_KEYS(keys) WIDE(as_float)(keys ^ (WIDE(as_uint)(~WIDE(as_int)(keys) >> 31) | 0x80000000u))
 #endif
 
-// Too many levels for a histogram, so the median's bits are found one by one, from the top.
+// The median's bits are found one by one, from the top.
 kernel void median_any(global const uint4* restrict src, global uint4* restrict dst, int radius,
                        int band, int width, int height) {
     int s = get_global_id(0) * LANES, y = get_global_id(1), pitch = pitch_of(width);

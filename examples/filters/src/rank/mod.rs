@@ -4,13 +4,13 @@ use cl_runtime::cl_program;
 
 use crate::device_image::DeviceImage;
 use crate::error::{Error, Result};
-use crate::filter::{Filter, Reach, Stage, Target};
+use crate::filter::{Filter, Reach, Stage, Target, Tuning};
 use crate::kernel::{Tile, Window, copy, each_vector, options, range, stage};
 use crate::layout::Layout;
 
 #[cl_program(
     file = "src/rank/any.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4)
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 4, HISTOGRAM = 1)
 )]
 mod any {}
 
@@ -99,14 +99,18 @@ fn small_median(target: &Target, layout: Layout, radius: usize) -> Result<Box<dy
 }
 
 fn any_median(target: &Target, layout: Layout, radius: i32) -> Result<Box<dyn Stage>> {
-    let kernel = any::MedianAny::with_options(target.context(), &options(target, layout))?;
+    // A histogram does not fit a GPU's registers, so it pays there only for large squares.
+    let slides = layout.sample_bytes() == 1 && (target.tuning() == Tuning::Cpu || radius > 7);
+    let options = options(target, layout).define("HISTOGRAM", u8::from(slides));
+    let kernel = any::MedianAny::with_options(target.context(), &options)?;
     let (width, height) = layout.size();
     // Long enough that filling the histogram is the smaller part of the work.
     let band = (4 * radius).max(32);
     let bands = layout.height().div_ceil(band as u32) as usize;
-    let range = match layout.sample_bytes() {
-        1 => range(target, layout.row_samples(), bands),
-        _ => each_vector(target, layout),
+    let range = if slides {
+        range(target, layout.row_samples(), bands)
+    } else {
+        each_vector(target, layout)
     };
     Ok(stage(layout, layout, move |queue, src, dst| {
         kernel.launch(queue, range, src, dst, radius, band, width, height)
