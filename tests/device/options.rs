@@ -101,3 +101,24 @@ fn bad_options_are_errors() {
     fails(build(BuildOptions::new().define("A", "\0")), &["one line"]);
     fails(build(BuildOptions::new().flag("-\0")), &["flag"]);
 }
+
+#[test]
+fn a_kernel_that_was_vouched_for_takes_only_defines_that_its_author_could_foresee() {
+    #[cl_kernel(unsafe(unchecked), define(value = 1), requires(range.end(0) <= out.len()))]
+    fn vouched(out: &mut [i32]) {
+        cl! { out[get_global_id(0)] = value; }
+    }
+    let build = |options| Vouched::with_options(ctx(), &options);
+    for name in ["get_global_id(d)", "out", "__global", "CLK_ADDRESS_CLAMP"] {
+        fails(
+            build(BuildOptions::new().define(name, 9)),
+            &["cannot define", "unchecked"],
+        );
+    }
+    fails(
+        build(BuildOptions::new().flag("-D out=0")),
+        &["`define(out = …)`"],
+    );
+    let kernel = build(BuildOptions::new().define("value", 7).define("OTHER", 1));
+    assert_eq!(output(1, |out| kernel?.launch(queue(), 1, out)), [7]);
+}

@@ -125,8 +125,11 @@ fn constructors(krate: &Path, kernel: &Kernel, program: Option<&TokenStream>) ->
             let declaration = declaration::kernel(krate, kernel);
             let constant =
                 quote!(const __KERNEL: &'static #krate::__private::KernelDecl = &#declaration;);
+            let is_vouched = matches!(kernel.safety, Safety::Vouched(_));
+            let foreseen = is_vouched.then(|| quote!(program.check_foreseen(#options)?;));
             let build = quote! {
                 let program = const { &#program };
+                #foreseen
                 // SAFETY: these are the declarations of this launcher.
                 let kernel = unsafe { #krate::__private::Launcher::build(#ctx, program, Self::__KERNEL, #options) }?;
                 ::core::result::Result::Ok(Self { kernel })

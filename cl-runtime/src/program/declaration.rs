@@ -4,6 +4,8 @@
 
 use cl_syntax::prototype::Passing;
 
+use super::BuildOptions;
+use crate::error::{Error, Result};
 use crate::types::CType;
 
 /// A `#[cl_program]` module, or what a lone `#[cl_kernel]` has around it.
@@ -74,6 +76,30 @@ pub struct Link {
     pub written: &'static str,
     pub angled: bool,
     pub to: &'static str,
+}
+
+impl ProgramDecl {
+    /// Refuses defines that whoever vouched for a kernel cannot have allowed for: those that would
+    /// replace a built-in, a keyword or a variable.
+    pub fn check_foreseen(&self, options: &BuildOptions) -> Result<()> {
+        let is_declared = |name: &str| self.defines.iter().any(|&(own, _)| own == name);
+        let is_plain_macro = |name: &str| {
+            !name.contains(char::is_lowercase)
+                && !name.starts_with('_')
+                && !name.starts_with("CLK_")
+        };
+        match options
+            .names()
+            .find(|name| !is_declared(name) && !is_plain_macro(name))
+        {
+            None => Ok(()),
+            Some(name) => Err(Error::invalid(format!(
+                "cannot define `{name}` for `{}`, which is unchecked and whose launch is safe: if it is \
+                 one of the kernel's settings, declare it with `define({name} = …)`",
+                self.name
+            ))),
+        }
+    }
 }
 
 impl Item {

@@ -85,6 +85,10 @@ impl BuildOptions {
         self.defines.get(name).map(|(_, value)| value.as_str())
     }
 
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.defines.keys().map(String::as_str)
+    }
+
     pub(super) fn flags(&self) -> &[String] {
         &self.flags
     }
