@@ -159,8 +159,12 @@ fn control_flow_that_leaves_a_value_undefined() {
 
 #[test]
 fn a_printf_whose_format_cannot_be_trusted() {
+    // NVIDIA's compiler refuses this too, and the whole program with it.
+    fails(
+        kernel("kernel void k(int n) { printf(n ? \"a\" : \"b\"); }"),
+        &["a string literal"],
+    );
     check(&[
-        ("", "printf(n ? \"a\" : \"b\");", "not a string literal"),
         ("", "printf(\"%s\", n);", "does not match this `int`"),
         (
             "",

@@ -2,10 +2,9 @@
 
 use cl_filters::image::{ColorType::*, DynamicImage};
 use cl_filters::*;
-use cl_runtime::Context;
 
 use crate::common::{assert_blurred, noise};
-use crate::folder::Folder;
+use crate::folder::{Folder, context};
 
 #[test]
 fn bad_arguments_give_one_line() {
@@ -74,7 +73,7 @@ fn listed_devices_can_be_chosen() {
 }
 
 fn by_library(image: &DynamicImage, pipeline: &Pipeline) -> Result<DynamicImage> {
-    pipeline.run(&Target::new(&Context::new()?), image)
+    pipeline.run(&Target::new(&context()?), image)
 }
 
 #[test]

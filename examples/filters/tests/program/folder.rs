@@ -1,11 +1,23 @@
 //! A scratch folder to run the program in.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 use cl_filters::image::DynamicImage;
 use tempfile::TempDir;
+
+/// Khronos's loader cuts this list short when it reads it, and the program must get all of it.
+static DRIVERS: LazyLock<Option<OsString>> =
+    LazyLock::new(|| std::env::var_os("OCL_ICD_FILENAMES"));
+
+/// On the device that the program takes.
+pub(crate) fn context() -> cl_runtime::Result<cl_runtime::Context> {
+    LazyLock::force(&DRIVERS);
+    cl_runtime::Context::new()
+}
 
 pub(crate) struct Folder(TempDir);
 
@@ -56,6 +68,7 @@ impl Folder {
         let program = std::env::var_os("CL_FILTER");
         let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_cl-filter").into()));
         command.args(args.split(' ')).current_dir(self.0.path());
+        command.envs(DRIVERS.iter().map(|list| ("OCL_ICD_FILENAMES", list)));
         command
     }
 
