@@ -7,7 +7,8 @@
 //!
 //! Three macros, which are empty for other drivers, leave it no such edges:
 //! - `ck_rejoin`, a barrier, follows each statement that holds one. Jumps out of it stop there first.
-//! - `ck_tail` ends each way there, so that the optimiser cannot merge the ends of two.
+//! - `ck_tail` ends each way there, so that the optimiser cannot merge the ends of two. An
+//!   empty `asm` would do too, but PoCL 5 and 6 abort on it.
 //! - `ck_apart` precedes a loop that some work-items may skip. It always holds, but is not uniform.
 //!
 //! PoCL can also abort on a barrier with a branch right after it. So there each barrier is followed
