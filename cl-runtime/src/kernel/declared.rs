@@ -26,6 +26,13 @@ impl RawKernel {
                 .iter()
                 .try_for_each(|param| check_support(device, kernel.name, param))?;
             let built = context.programs.build(&context.handle, device, &source)?;
+            if let Some(why) = built.refusal(&kernel.c_name()).filter(|_| kernel.checked) {
+                let log = format!(
+                    "kernel `{}` cannot be checked: change it, or vouch for it with `unsafe(unchecked)`\n{why}",
+                    kernel.name
+                );
+                return Err(Error::build(program.name, device.name(), log));
+            }
             let mut entry = Entry::new(built, &kernel.c_name(), kernel.name)?;
             check_declaration(&entry, kernel)
                 .map_err(|problem| Error::build(program.name, device.name(), problem))?;
@@ -58,8 +65,7 @@ fn check_declaration(entry: &Entry, kernel: &KernelDecl) -> Result<(), String> {
     let (name, interface) = (kernel.name, &entry.interface);
     if kernel.checked && !interface.checked {
         return Err(format!(
-            "kernel `{name}` cannot be checked: change it, or vouch for it with `unsafe(unchecked)`\n{}",
-            interface.refusal
+            "the front end has not seen kernel `{name}`, so it has no checks"
         ));
     }
     if entry.param_count != kernel.params.len() {

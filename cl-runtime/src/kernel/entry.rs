@@ -47,6 +47,10 @@ impl Entry {
         };
         let mut limits = limits(&program, &handle, &interface, private_limit)?;
         let mut static_local: u64 = handle.group_value(info.id, CL_KERNEL_LOCAL_MEM_SIZE)?;
+        if static_local == 0 {
+            // PoCL 5 gives no size, and aborts on too much.
+            static_local = interface.local_bytes;
+        }
         let mut shortcut = None;
         if let Some(second) = &interface.shortcut {
             // The range is settled before the entry point is chosen, so it must suit both.

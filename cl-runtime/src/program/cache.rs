@@ -122,7 +122,7 @@ impl Cache {
             None => {
                 let (source, may_keep) = source()?;
                 let built = Built::compile(context, device, source)?;
-                if may_keep {
+                if may_keep && built.can_be_stored() {
                     disk.store(key, || built.to_stored(source));
                 }
                 built

@@ -143,7 +143,7 @@ macro_rules! structs {
 structs! {
     Stored { name, flags, log, lowered, binary }
     Lowered { text, kernels, sites }
-    Interface { name, symbol, params, hidden, checked, refusal, paddable, private_bytes, shortcut }
+    Interface { name, symbol, params, hidden, checked, refusal, paddable, private_bytes, local_bytes, shortcut }
     Shortcut { symbol, hidden, condition }
     Parameter { name, spelled, passing, is_restrict, layout, samples }
     Layout { size, runs }

@@ -22,6 +22,7 @@ pub(crate) struct Interface {
     pub(crate) refusal: String,
     pub(crate) paddable: bool,
     pub(crate) private_bytes: u64,
+    pub(crate) local_bytes: u64,
     pub(crate) shortcut: Option<Shortcut>,
 }
 
@@ -64,6 +65,7 @@ impl Interface {
             refusal: refusals.join("\n"),
             paddable: entry.paddable,
             private_bytes: entry.private_bytes,
+            local_bytes: entry.local_bytes,
             shortcut: entry.shortcut,
         }
     }

@@ -43,9 +43,11 @@ pub(super) fn lower(source: &Source, device: &Device) -> Result<Lowered> {
     input.defines = source.options.defines();
     input.standard = source.options.standard();
 
-    let translation = translate::translate(&input, includes, &|kernel| {
-        check_all || checks.cover(kernel)
-    })
+    let translation = if check_all {
+        translate::translate_checking_all(&input, includes)
+    } else {
+        translate::translate(&input, includes, &|kernel| checks.cover(kernel))
+    }
     .map_err(|diagnostics| rejection(source, device, &diagnostics))?;
     let program = &translation.program;
     let kernels = program.kernels.iter().zip(translation.entries);

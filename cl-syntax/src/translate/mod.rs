@@ -30,7 +30,8 @@ use refuse::Refusals;
 use survey::Survey;
 
 /// Rewrites a program for the device in `input`, with checks in the kernels that `checked` accepts
-/// by name. One that cannot have them is printed without, and its [`Entry`] says why.
+/// by name. One that cannot have them is left out, since it could fail the whole build, and its
+/// [`Entry`] says why.
 ///
 /// ```
 /// use cl_syntax::translate::{Hidden, translate};
@@ -50,7 +51,22 @@ pub fn translate(
     includes: &dyn IncludeResolver,
     checked: &(dyn Fn(&str) -> bool + Sync),
 ) -> Result<Translation, Vec<Diagnostic>> {
-    with_unit(input, includes, |unit| translate_unit(&unit, checked))?
+    with_unit(input, includes, |unit| {
+        translate_unit(&unit, checked, false)
+    })?
+}
+
+/// Like [`translate`], with checks in every kernel that can have them, and the others without.
+///
+/// # Errors
+/// Those of [`analyze`].
+pub fn translate_checking_all(
+    input: &Input,
+    includes: &dyn IncludeResolver,
+) -> Result<Translation, Vec<Diagnostic>> {
+    with_unit(input, includes, |unit| {
+        translate_unit(&unit, &|_| true, true)
+    })?
 }
 
 /// Does what [`analyze`] does, and gives each kernel that cannot be checked with the reasons.
@@ -106,6 +122,7 @@ fn diagnostics(unit: &Unit, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
 fn translate_unit(
     unit: &Unit,
     checked: &dyn Fn(&str) -> bool,
+    keeps_refused: bool,
 ) -> Result<Translation, Vec<Diagnostic>> {
     let survey = Survey::new(unit);
     let (governing, mut refusals) = (Governing::new(&survey), Refusals::new(&survey));
@@ -124,6 +141,7 @@ fn translate_unit(
     for (kernel, verdict) in verdicts {
         let (Point { symbol, hidden }, shortcut) = match &verdict {
             Some(Ok(votes)) => add_checked(&mut output, &survey, &governing, kernel, votes),
+            Some(Err(_)) if !keeps_refused => (Point::default(), None),
             _ => (output.add(kernel, None, "entry"), None),
         };
         entries.push(Entry {
@@ -134,6 +152,7 @@ fn translate_unit(
             refusals: verdict.and_then(Result::err).unwrap_or_default(),
             paddable: survey.is_paddable(kernel),
             private_bytes: survey.private_bytes(kernel),
+            local_bytes: survey.local_bytes(kernel),
             shortcut,
         });
     }

@@ -22,7 +22,7 @@ pub struct Translation {
 pub struct Entry {
     /// The kernel's name in the user's text.
     pub name: String,
-    /// Its name in [`Translation::text`].
+    /// Its name in [`Translation::text`]; empty if it was refused and left out.
     pub symbol: String,
     /// The parameters that follow the declared ones.
     pub hidden: Vec<Hidden>,
@@ -34,6 +34,8 @@ pub struct Entry {
     pub paddable: bool,
     /// An upper bound on one work-item's variables, with those of the functions it calls.
     pub private_bytes: u64,
+    /// The size of the `local` variables that it declares.
+    pub local_bytes: u64,
     /// A faster way to launch it, for most launches.
     pub shortcut: Option<Shortcut>,
 }

@@ -156,6 +156,14 @@ impl<'a> Survey<'a> {
         !self.local_variables(kernel).is_empty() || parameters(unit, kernel).iter().any(is_local)
     }
 
+    pub(super) fn local_bytes(&self, kernel: DeclId) -> u64 {
+        let sizes = self
+            .local_variables(kernel)
+            .into_iter()
+            .map(|it| self.bytes(self.unit[it].ty));
+        sizes.fold(0, u64::saturating_add)
+    }
+
     pub(super) fn is_paddable(&self, kernel: DeclId) -> bool {
         !self.bodies[&kernel].uses.groups
             && !self.has_local_memory(kernel)

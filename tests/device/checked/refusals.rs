@@ -22,6 +22,11 @@ fn check(cases: &[(&str, &str, &str)]) {
         .unwrap();
     }
     let program = build(&text);
+    // Some would fail the whole build, as a `printf` with no literal does on NVIDIA.
+    assert!(
+        !program.device_source().contains("kernel"),
+        "the driver got a refused kernel"
+    );
     for (number, (_, body, reason)) in cases.iter().enumerate() {
         let (kernel, line) = (program.kernel(&format!("k{number}")), number + 1);
         assert!(kernel.is_err(), "`{body}` is accepted");
@@ -159,12 +164,8 @@ fn control_flow_that_leaves_a_value_undefined() {
 
 #[test]
 fn a_printf_whose_format_cannot_be_trusted() {
-    // NVIDIA's compiler refuses this too, and the whole program with it.
-    fails(
-        kernel("kernel void k(int n) { printf(n ? \"a\" : \"b\"); }"),
-        &["a string literal"],
-    );
     check(&[
+        ("", "printf(n ? \"a\" : \"b\");", "not a string literal"),
         ("", "printf(\"%s\", n);", "does not match this `int`"),
         (
             "",

@@ -15,6 +15,7 @@ use crate::tree::{DeclId, ExprKind, Item, RecordId};
 use crate::vocabulary::AddressSpace;
 
 /// A printed entry point.
+#[derive(Default)]
 pub(in crate::translate) struct Point {
     pub symbol: String,
     pub hidden: Vec<Hidden>,
