@@ -12,6 +12,7 @@ macro_rules! pages {
 pages! {
     readme: "../README.md",
     existing_code: "../docs/existing-code.md",
+    filters: "../docs/filters.md",
     images: "../docs/images.md",
     interop: "../docs/interop.md",
     kernels: "../docs/kernels.md",
