@@ -37,12 +37,24 @@ pub struct Analysis {
 /// assert!(analysis.diagnostics[0].to_string().starts_with("fill.cl:1:63: unknown name `valeu`"));
 /// ```
 pub fn analyze(input: &Input, includes: &dyn IncludeResolver) -> Analysis {
+    analyze_showing(input, includes, &mut |_| ())
+}
+
+/// Like [`analyze`], and shows `look` the tree that [`with_unit`] would give, if there is one.
+pub(crate) fn analyze_showing(
+    input: &Input,
+    includes: &dyn IncludeResolver,
+    look: &mut (dyn FnMut(&Unit) + Send),
+) -> Analysis {
     let work = || {
         let mut files = Files::new(includes);
         if input.target == Target::Unknown {
-            return crate::search::analyze(input, &mut files);
+            return crate::search::analyze(input, &mut files, look);
         }
         let pass = Pass::run(input, &Assumptions::new(input, Vec::new()), &mut files);
+        if pass.diagnostics.is_empty() {
+            look(&pass.unit);
+        }
         Analysis {
             program: summarize(&pass.unit),
             diagnostics: pass.diagnostics,

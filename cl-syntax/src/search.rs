@@ -13,6 +13,7 @@ use crate::input::Input;
 use crate::pass::Pass;
 use crate::preprocess::Files;
 use crate::summary::{summarize, variants};
+use crate::tree::Unit;
 
 /// The most passes, and the most tokens in all of them, after which the rest is left to run time.
 const MOST_PASSES: usize = 64;
@@ -51,14 +52,15 @@ struct Search<'a, 'f> {
     work: usize,
 }
 
-pub(crate) fn analyze(input: &Input, files: &mut Files) -> Analysis {
+/// `look` sees the usual device's tree, if that has no errors.
+pub(crate) fn analyze(input: &Input, files: &mut Files, look: &mut dyn FnMut(&Unit)) -> Analysis {
     let mut search = Search {
         input,
         files,
         passes: 0,
         work: 0,
     };
-    let mut best = search.attempt(Vec::new());
+    let mut best = search.attempt_showing(Vec::new(), look);
     let is_past_limit = |it: &Diagnostic| it.kind == DiagnosticKind::Limit;
     if best.analysis.diagnostics.iter().any(is_past_limit) {
         return best.analysis;
@@ -74,8 +76,15 @@ pub(crate) fn analyze(input: &Input, files: &mut Files) -> Analysis {
 
 impl Search<'_, '_> {
     fn attempt(&mut self, flipped: Vec<Question>) -> Attempt {
+        self.attempt_showing(flipped, &mut |_| ())
+    }
+
+    fn attempt_showing(&mut self, flipped: Vec<Question>, look: &mut dyn FnMut(&Unit)) -> Attempt {
         let assumptions = Assumptions::new(self.input, flipped);
         let pass = Pass::run(self.input, &assumptions, self.files);
+        if pass.diagnostics.is_empty() {
+            look(&pass.unit);
+        }
         let analysis = Analysis {
             program: summarize(&pass.unit),
             diagnostics: pass.diagnostics,

@@ -66,7 +66,7 @@ pub(super) fn launcher(
 
         #conditions
         #(#lints)*
-        #[allow(dead_code, deprecated, clippy::too_many_arguments, clippy::many_single_char_names, clippy::used_underscore_binding)]
+        #[allow(dead_code, deprecated, clippy::question_mark, clippy::too_many_arguments, clippy::many_single_char_names, clippy::used_underscore_binding)]
         const _: () = {
             #[allow(unused_unsafe, clippy::undocumented_unsafe_blocks)]
             { #vouch }
@@ -131,8 +131,10 @@ fn constructors(krate: &Path, kernel: &Kernel, program: Option<&TokenStream>) ->
                 let program = const { &#program };
                 #foreseen
                 // SAFETY: these are the declarations of this launcher.
-                let kernel = unsafe { #krate::__private::Launcher::build(#ctx, program, Self::__KERNEL, #options) }?;
-                ::core::result::Result::Ok(Self { kernel })
+                match unsafe { #krate::__private::Launcher::build(#ctx, program, Self::__KERNEL, #options) } {
+                    ::core::result::Result::Ok(kernel) => ::core::result::Result::Ok(Self { kernel }),
+                    ::core::result::Result::Err(error) => ::core::result::Result::Err(error),
+                }
             };
             (constant, build)
         }
@@ -180,13 +182,18 @@ fn launch(krate: &Path, kernel: &Kernel, is_valid: bool) -> TokenStream {
         Safety::Checked | Safety::Vouched(_) => None,
     };
     let body = if is_valid {
+        let error = local("error");
         let conditions = requires::verdict(krate, kernel, &grid);
         let args = kernel
             .params
             .iter()
             .filter_map(|param| argument(krate, param));
+        // `match` here and in `new`, since rustc takes much longer to check a `?`.
         quote! {
-            let #grid = self.kernel.grid(#queue, ::core::convert::Into::into(#range))?;
+            let #grid = match self.kernel.grid(#queue, ::core::convert::Into::into(#range)) {
+                ::core::result::Result::Ok(#grid) => #grid,
+                ::core::result::Result::Err(#error) => return ::core::result::Result::Err(#error),
+            };
             let #verdict = #conditions;
             // SAFETY: the arguments are those declared, and the kernel is checked or vouched for.
             unsafe { self.kernel.launch(#queue, &#grid, &[#(#args),*], #verdict) }

@@ -19,7 +19,7 @@ pub use flags::allows_flag;
 pub use output::{Entry, Hidden, Shortcut, Site, Translation};
 pub use proof::{Condition, Quantity};
 
-use crate::analysis::{Analysis, analyze, with_unit};
+use crate::analysis::{Analysis, analyze_showing, with_unit};
 use crate::span::Problem;
 use crate::summary::summarize;
 use crate::tree::{DeclId, ExprId, Unit};
@@ -45,7 +45,7 @@ use survey::Survey;
 /// ```
 ///
 /// # Errors
-/// Those of [`analyze`].
+/// Those of [`analyze`](crate::analyze).
 pub fn translate(
     input: &Input,
     includes: &dyn IncludeResolver,
@@ -59,7 +59,7 @@ pub fn translate(
 /// Like [`translate`], with checks in every kernel that can have them, and the others without.
 ///
 /// # Errors
-/// Those of [`analyze`].
+/// Those of [`analyze`](crate::analyze).
 pub fn translate_checking_all(
     input: &Input,
     includes: &dyn IncludeResolver,
@@ -69,15 +69,14 @@ pub fn translate_checking_all(
     })?
 }
 
-/// Does what [`analyze`] does, and gives each kernel that cannot be checked with the reasons.
+/// Does what [`analyze`](crate::analyze) does, and gives each kernel that cannot be checked with the reasons.
 pub fn check(
     input: &Input,
     includes: &dyn IncludeResolver,
 ) -> (Analysis, Vec<(String, Vec<Diagnostic>)>) {
-    (
-        analyze(input, includes),
-        with_unit(input, includes, |unit| refused_kernels(&unit)).unwrap_or_default(),
-    )
+    let mut refused = Vec::new();
+    let analysis = analyze_showing(input, includes, &mut |unit| refused = refused_kernels(unit));
+    (analysis, refused)
 }
 
 fn refused_kernels(unit: &Unit) -> Vec<(String, Vec<Diagnostic>)> {
