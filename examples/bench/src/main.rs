@@ -27,6 +27,8 @@ struct Args {
 
 #[derive(Subcommand)]
 enum Benchmark {
+    /// `filters`, and then `host`
+    Speed(filters::Args),
     /// Launches, ranges, transfers and short-lived buffers, beside the bare C calls
     Host,
     /// Six kernels with and without bounds checks, and the cost of reporting faults
@@ -53,6 +55,7 @@ fn main() -> anyhow::Result<()> {
     }
     let ctx = Context::from_device(&device)?;
     match args.benchmark {
+        Benchmark::Speed(args) => filters::run(&ctx, &args).and_then(|()| host::run(&ctx)),
         Benchmark::Host => host::run(&ctx),
         Benchmark::Batch(args) => batch::run(&device, &args),
         Benchmark::Builds => builds::run(&ctx),
