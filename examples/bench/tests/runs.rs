@@ -2,46 +2,61 @@
 
 use std::process::Command;
 
-#[test]
-fn filters_print_their_tables_and_chart() {
-    let chart = tempfile::NamedTempFile::new().unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_cl-bench"))
-        .args([
-            "filters",
-            "--size",
-            "67x35,9x9",
-            "--filter",
-            "box:2",
-            "--chart",
-        ])
-        .arg(chart.path())
-        .output()
-        .unwrap();
+fn bench(args: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cl-bench"));
+    command.args(args.split(' '));
+    command
+}
+
+#[track_caller]
+fn assert_prints(command: &mut Command, parts: &[&str]) {
+    let output = command.output().unwrap();
     assert!(
         output.status.success(),
         "{}",
         String::from_utf8_lossy(&output.stderr)
     );
     let text = String::from_utf8(output.stdout).unwrap();
-    for part in [
-        "| box 5×5 | cl-filters",
-        "| geometric mean",
-        "9×9 |",
-        "OpenCV",
-    ] {
+    for part in parts {
         assert!(text.contains(part), "{part} is not in {text}");
     }
+}
+
+#[test]
+fn filters_print_their_tables_and_chart() {
+    let chart = tempfile::NamedTempFile::new().unwrap();
+    assert_prints(
+        bench("filters --size 67x35,9x9 --filter box:2 --chart").arg(chart.path()),
+        &[
+            "| box 5×5 | cl-filters",
+            "| geometric mean",
+            "9×9 |",
+            "OpenCV",
+        ],
+    );
     let chart = std::fs::read_to_string(chart).unwrap();
     assert!(chart.contains(">box 5×5</text>") && chart.ends_with("</svg>\n"));
+}
+
+#[test]
+fn batch_prints_its_table_and_accounts_for_each_peer() {
+    assert_prints(
+        &mut bench("batch --files 5 --width 320"),
+        &["| cl-filter", "libvips", "ImageMagick", "5 files in"],
+    );
+}
+
+#[test]
+fn checked_and_unchecked_kernels_agree() {
+    assert_prints(
+        // To fill the disk cache, PoCL would compile every kernel a second time.
+        bench("checks --power 14 --rounds 0").env("CL_NO_CACHE", "1"),
+        &["outputs are right"],
+    );
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn soak_prints_its_table() {
-    let output = Command::new(env!("CARGO_BIN_EXE_cl-bench"))
-        .args(["soak", "--launches", "1600"])
-        .output()
-        .unwrap();
-    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && text.contains("1600"), "{text}");
+    assert_prints(&mut bench("soak --launches 1600"), &["1600"]);
 }
