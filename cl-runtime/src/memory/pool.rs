@@ -53,9 +53,8 @@ impl Pool {
         kept.push_back((size, memory));
         let mut bytes: usize = kept.iter().map(|(size, _)| size).sum();
         let mut evicted = Vec::new();
-        while let Some((size, memory)) = (bytes > self.max_bytes || kept.len() > MAX_BUFFERS)
-            .then(|| kept.pop_front())
-            .flatten()
+        while (bytes > self.max_bytes || kept.len() > MAX_BUFFERS)
+            && let Some((size, memory)) = kept.pop_front()
         {
             bytes -= size;
             evicted.push(memory);
