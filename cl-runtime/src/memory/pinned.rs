@@ -58,11 +58,12 @@ impl<T: ClType> Pinned<T> {
         let padded = size.saturating_add(align);
         let mapping = (size > 0).then(|| Mapping::new(ctx, padded)).transpose()?;
         let first = mapping.as_ref().and_then(|Mapping { start, .. }| {
-            let gap = start.addr().next_multiple_of(align) - start.addr();
+            // Never zero: Oclgrind tells mappings apart by address, and `in_place` maps these again.
+            let gap = align - start.addr() % align;
             NonNull::new(start.wrapping_add(gap).cast::<T>())
         });
         let first = first.unwrap_or(NonNull::dangling());
-        // SAFETY: the mapping has room for `len` elements from its first aligned address.
+        // SAFETY: the mapping has room for `len` elements after a gap of at most `align`.
         unsafe { first.write_bytes(0, len) };
         Ok(Self {
             elements: NonNull::slice_from_raw_parts(first, len),
