@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use crate::Call;
 use crate::ledger::{self, Ledger};
 
+const HOST_UNIFIED_MEMORY: u32 = 0x1035;
+
 type Interceptor = Arc<dyn Fn(&mut Call) -> Option<usize> + Send + Sync>;
 
 static INTERCEPTOR: Mutex<Option<Interceptor>> = Mutex::new(None);
@@ -29,6 +31,11 @@ pub fn fail(failure: Failure) {
     ledger::with(|ledger| (ledger.failure, ledger.has_failed) = (Some(failure), false));
 }
 
+/// Whether the call that was set to fail has been made.
+pub fn has_failed() -> bool {
+    ledger::with(|ledger| ledger.has_failed)
+}
+
 /// Lets every call through again, and says whether one has been failed.
 pub fn stop_failing() -> bool {
     ledger::with(|ledger| {
@@ -40,6 +47,11 @@ pub fn stop_failing() -> bool {
 /// Shows each call to `fake`, which may change it, or return a result in the driver's place.
 pub fn intercept(fake: impl Fn(&mut Call) -> Option<usize> + Send + Sync + 'static) {
     *INTERCEPTOR.lock().unwrap() = Some(Arc::new(fake));
+}
+
+/// From now on devices say that their memory is not the host's, as that of a GPU on a bus does.
+pub fn imitate_separate_memory() {
+    ledger::with(|ledger| ledger.has_own_memory = true);
 }
 
 /// How often each function has been called since this was last asked. `event` counts the commands
@@ -71,9 +83,9 @@ pub fn complaints() -> Vec<String> {
 
 pub(crate) fn handle(call: &mut Call) -> usize {
     let asked = call.clone();
-    let failure = ledger::with(|ledger| {
+    let (failure, has_own_memory) = ledger::with(|ledger| {
         ledger.before(&asked);
-        due(ledger, &asked)
+        (due(ledger, &asked), ledger.has_own_memory)
     });
     if let Some(status) = failure {
         if call.name.starts_with("clRelease") {
@@ -81,6 +93,11 @@ pub(crate) fn handle(call: &mut Call) -> usize {
             unsafe { call.forward() };
         }
         return call.refuse(status);
+    }
+    if has_own_memory
+        && let Some(status) = call.answer("clGetDeviceInfo", HOST_UNIFIED_MEMORY, &[0; 4])
+    {
+        return status;
     }
     let fake = INTERCEPTOR.lock().unwrap().clone();
     // SAFETY: the arguments are the caller's own, or what a test has made of them.

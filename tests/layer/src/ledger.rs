@@ -12,6 +12,7 @@ pub(crate) struct Ledger {
     pub(crate) complaints: Vec<String>,
     pub(crate) failure: Option<Failure>,
     pub(crate) has_failed: bool,
+    pub(crate) has_own_memory: bool,
     /// What made each object, and how many references to it are held.
     objects: HashMap<usize, (&'static str, usize)>,
     /// The start and the size of each mapping.

@@ -17,7 +17,8 @@ mod process;
 
 pub use call::Call;
 pub use control::{
-    Failure, assert_handles, calls, complaints, fail, handles, intercept, stop_failing,
+    Failure, assert_handles, calls, complaints, fail, handles, has_failed, imitate_separate_memory,
+    intercept, stop_failing,
 };
 pub use heap::{Heap, allocations, live_bytes};
 pub use process::{alone, in_child};

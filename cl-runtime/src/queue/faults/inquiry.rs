@@ -8,6 +8,7 @@ use super::landing::{Landing, Slots};
 use super::record::Words;
 use super::{Record, Suspects};
 use crate::context::Context;
+use crate::device::Device;
 use crate::driver::EventHandle;
 use crate::error::{Error, Result};
 use crate::profile::Work;
@@ -83,21 +84,24 @@ impl Queue {
             .iter()
             .filter(|(record, launch)| record.needs_reading(*launch));
         let probes = unread
-            .map(|(record, _)| Probe::start(self, record, self.pinned_slots()))
+            .map(|(record, _)| Probe::start(self, record, self.pinned_slots()?))
             .collect::<Result<_>>()?;
         Ok(Inquiry { suspects, probes })
     }
 
-    fn pinned_slots(&self) -> Option<&Arc<Slots>> {
-        let make = || {
-            let pays = self
-                .shared
-                .devices
-                .iter()
-                .any(|it| !it.shares_host_memory());
-            pays.then(|| Slots::new(&Context::of(&self.shared)).ok())?
+    fn pinned_slots(&self) -> Result<Option<&Arc<Slots>>> {
+        let (kept, devices) = (&self.shared.records.slots, &self.shared.devices);
+        if let Some(slots) = kept.get() {
+            return Ok(slots.as_ref());
+        }
+        let pays = !devices.iter().all(Device::shares_host_memory);
+        let made = pays.then(|| Slots::new(&Context::of(&self.shared)));
+        let slots = match made.transpose() {
+            // Reading results is how a program makes room, so it must work with none.
+            Err(Error::OutOfMemory { .. }) => None,
+            slots => slots?,
         };
-        self.shared.records.slots.get_or_init(make).as_ref()
+        Ok(kept.get_or_init(|| slots).as_ref())
     }
 
     /// Never waits, and never fails: what it cannot read stays a suspect. It runs none of the user's

@@ -1,5 +1,7 @@
 //! Each call of each kind of work, failed in turn.
 
+use std::cell::RefCell;
+
 use cl_layer::in_child;
 use cl_runtime::prelude::*;
 use cl_runtime::{BufferOptions, DiskCache, Pinned, Platform, Profiler, Program, Rect, Result};
@@ -300,8 +302,10 @@ fn profiling() {
 #[test]
 fn raw_handles() {
     // SAFETY: each object is alive, and idle or on the queue that goes on to use it.
-    with_context(&[STATUS], |theirs| unsafe {
+    let work = |(theirs, adopted): &(Context, RefCell<Vec<Context>>)| unsafe {
         let ours = Context::from_raw(theirs.as_raw())?;
+        // It goes with the state, since its `drop` has no way to report a failure.
+        adopted.borrow_mut().push(ours.clone());
         let queue = Queue::from_raw(&ours, theirs.queue().as_raw())?;
         let mut buffer = Buffer::from_slice(theirs, &[7u32])?;
         let image = Image1d::<Float4>::zeroed(theirs, 3)?;
@@ -315,5 +319,6 @@ fn raw_handles() {
         queue.after_raw(event.as_raw())?;
         assert_eq!((queue.read(&buffer)?, image.len()), (vec![7], 3));
         Ok(())
-    });
+    };
+    in_child(|| sweep(&[STATUS], || (context(), RefCell::default()), work));
 }

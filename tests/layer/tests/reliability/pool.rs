@@ -1,9 +1,8 @@
 //! The memory that a context keeps: dropped buffers, and pinned room for transfers and faults.
 
-use cl_layer::{alone, calls, handles, in_child, intercept};
+use cl_layer::{alone, calls, handles, imitate_separate_memory, in_child};
 use cl_runtime::prelude::*;
 use cl_runtime::{BufferOptions, Error, Pinned, Result};
-use opencl3::device::CL_DEVICE_HOST_UNIFIED_MEMORY;
 use opencl3::error_codes::CL_MEM_OBJECT_ALLOCATION_FAILURE;
 
 use crate::support::{Add, fail_next, fails};
@@ -21,11 +20,6 @@ fn with_kernel() -> (Add, Context) {
 
 fn fill_pool(ctx: &Context) {
     drop(Buffer::<u32>::zeroed(ctx, 3 * POOLED).unwrap());
-}
-
-/// Transfers are staged only for such a device.
-fn imitate_separate_memory() {
-    intercept(|call| call.answer("clGetDeviceInfo", CL_DEVICE_HOST_UNIFIED_MEMORY, &[0; 4]));
 }
 
 #[test]
@@ -59,10 +53,8 @@ fn each_call_of_a_staged_upload_fails_in_turn() {
             assert!(queue.map(buffer, |seen| seen == data)?);
             Ok(())
         };
-        // The pieces are unmapped and flushed as the context is dropped.
-        let absorbed = ["clEnqueueUnmapMemObject", "clFlush"];
         sweep(
-            &absorbed,
+            &[],
             || Context::new().unwrap(),
             |ctx| {
                 check(ctx.queue(), &Buffer::from_slice(ctx, &data)?)?;

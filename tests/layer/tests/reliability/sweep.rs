@@ -1,22 +1,44 @@
 //! Failing each call of a workload in turn.
 
+use std::collections::BTreeMap;
+
 use cl_layer::Failure;
-use cl_runtime::{Error, Result};
+use cl_runtime::{Device, Error, Result};
 use opencl3::error_codes::CL_OUT_OF_RESOURCES;
 
 /// Runs `work` on a fresh state once for each call that it makes, with that call failing.
 ///
 /// It must give the driver's error, unless the call is a release or among the `absorbed`; then it
 /// may also succeed, with its own assertions holding. Either way it must work when it is run
-/// again on the same state, and dropping that must leave no handle.
+/// again on the same state, and dropping that, whose calls fail in turn too, must leave no handle.
 ///
 /// Then it does all that with the device lost from that call on, where the error must be returned
 /// with no panic or hang. Memory that a command may still have is then kept on purpose.
+///
+/// A device with memory of its own reads and writes through pinned memory, so one without is swept
+/// both as it is and as such a device.
 pub(crate) fn sweep<S>(
     absorbed: &[&str],
     prepare: impl Fn() -> S,
     work: impl Fn(&S) -> Result<()>,
 ) {
+    let fail_each_call = || lose_the_device(fail_once(absorbed, &prepare, &work), &prepare, &work);
+    fail_each_call();
+    if Device::best().unwrap().shares_host_memory() {
+        cl_layer::imitate_separate_memory();
+        fail_each_call();
+    }
+}
+
+type Counts = BTreeMap<&'static str, u64>;
+
+/// Returns the calls that `work` makes if none fails.
+fn fail_once<S>(
+    absorbed: &[&str],
+    prepare: impl Fn() -> S,
+    work: impl Fn(&S) -> Result<()>,
+) -> Counts {
+    let kept_for_a_lost_device = cl_layer::handles();
     // It stays, because drivers shut down with their last context, and are slow to start again.
     let first = prepare();
     work(&first).unwrap();
@@ -52,8 +74,11 @@ pub(crate) fn sweep<S>(
     assert_eq!(unused, [""; 0], "these are never absorbed");
     println!("failed {failures} calls of {} functions", calls.len());
     drop(first);
-    cl_layer::assert_handles(&[].into());
+    cl_layer::assert_handles(&kept_for_a_lost_device);
+    calls
+}
 
+fn lose_the_device<S>(calls: Counts, prepare: impl Fn() -> S, work: impl Fn(&S) -> Result<()>) {
     let _first = prepare();
     for (name, count) in calls {
         for after in [0, count / 2, count - 1] {
@@ -68,11 +93,12 @@ pub(crate) fn sweep<S>(
     }
 }
 
-/// Whether `work` succeeded. `None` if it never made the call.
+/// Whether `work` made the call and succeeded. `None` if dropping the state did not make it either.
 fn run<S>(failure: Failure, state: S, work: impl Fn(&S) -> Result<()>) -> Option<bool> {
     println!("{failure:?}");
     cl_layer::fail(failure);
     let outcome = work(&state);
+    let was_absorbed = outcome.is_ok() && cl_layer::has_failed();
     if let Err(error) = &outcome {
         let is_the_drivers = match error {
             Error::Driver { code, .. } => *code == failure.status,
@@ -90,5 +116,5 @@ fn run<S>(failure: Failure, state: S, work: impl Fn(&S) -> Result<()>) -> Option
     drop(state);
     let has_failed = cl_layer::stop_failing() || outcome.is_err();
     assert_eq!(cl_layer::complaints(), [""; 0]);
-    has_failed.then_some(outcome.is_ok())
+    has_failed.then_some(was_absorbed)
 }
