@@ -55,6 +55,12 @@ impl Call {
         }
     }
 
+    /// What a function that makes an object returns if it succeeds.
+    pub(crate) fn give(&self, object: usize) -> usize {
+        self.write(self.len - 1, 0i32);
+        object
+    }
+
     /// Answers a `clGet…Info` call if it asks for `property`.
     pub fn answer(&self, name: &str, property: u32, value: &[u8]) -> Option<usize> {
         if self.name != name || self[self.len - 4] as u32 != property {
@@ -82,7 +88,7 @@ impl Call {
 
     fn write<T>(&self, index: usize, value: T) {
         if self[index] != 0 {
-            // SAFETY: both callers name an argument that the function has for such a result.
+            // SAFETY: each caller names an argument that the function has for such a result.
             unsafe { (self[index] as *mut T).write(value) };
         }
     }

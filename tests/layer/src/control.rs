@@ -100,8 +100,9 @@ pub(crate) fn handle(call: &mut Call) -> usize {
         return status;
     }
     let fake = INTERCEPTOR.lock().unwrap().clone();
+    let faked = fake.and_then(|fake| fake(call));
     // SAFETY: the arguments are the caller's own, or what a test has made of them.
-    let result = (fake.and_then(|fake| fake(call))).unwrap_or_else(|| unsafe { call.forward() });
+    let result = faked.unwrap_or_else(|| unsafe { crate::contexts::forward(call) });
     if asked.succeeded(result) {
         ledger::with(|ledger| {
             ledger.after(&asked, result);

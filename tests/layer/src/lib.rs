@@ -8,6 +8,7 @@
 #![cfg(all(target_os = "linux", target_pointer_width = "64"))]
 
 mod call;
+mod contexts;
 mod control;
 mod exports;
 mod heap;
@@ -16,6 +17,7 @@ mod loans;
 mod process;
 
 pub use call::Call;
+pub use contexts::reuse_contexts;
 pub use control::{
     Failure, assert_handles, calls, complaints, fail, handles, has_failed, imitate_separate_memory,
     intercept, stop_failing,

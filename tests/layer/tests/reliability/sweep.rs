@@ -22,6 +22,7 @@ pub(crate) fn sweep<S>(
     prepare: impl Fn() -> S,
     work: impl Fn(&S) -> Result<()>,
 ) {
+    cl_layer::reuse_contexts();
     let fail_each_call = || lose_the_device(fail_once(absorbed, &prepare, &work), &prepare, &work);
     fail_each_call();
     if Device::best().unwrap().shares_host_memory() {
@@ -39,16 +40,14 @@ fn fail_once<S>(
     work: impl Fn(&S) -> Result<()>,
 ) -> Counts {
     let kept_for_a_lost_device = cl_layer::handles();
-    // It stays, because drivers shut down with their last context, and are slow to start again.
-    let first = prepare();
-    work(&first).unwrap();
+    // The first run may make other calls, as when it fills a cache.
+    work(&prepare()).unwrap();
     let state = prepare();
     cl_layer::calls();
     work(&state).unwrap();
     drop(state);
     let mut calls = cl_layer::calls();
     calls.retain(|&name, _| !matches!(name, "event" | "clSVMFree"));
-    let held = cl_layer::handles();
 
     let (mut failures, mut unused) = (0, absorbed.to_vec());
     for &name in calls.keys() {
@@ -64,7 +63,7 @@ fn fail_once<S>(
             };
             let may_pass = name.starts_with("clRelease") || absorbed.contains(&name);
             assert!(may_pass || !was_absorbed, "the failure was not reported");
-            cl_layer::assert_handles(&held);
+            cl_layer::assert_handles(&kept_for_a_lost_device);
             unused.retain(|&other| !was_absorbed || other != name);
             failures += 1;
         }
@@ -73,13 +72,10 @@ fn fail_once<S>(
     unused.retain(|&name| name != "clGetEventInfo");
     assert_eq!(unused, [""; 0], "these are never absorbed");
     println!("failed {failures} calls of {} functions", calls.len());
-    drop(first);
-    cl_layer::assert_handles(&kept_for_a_lost_device);
     calls
 }
 
 fn lose_the_device<S>(calls: Counts, prepare: impl Fn() -> S, work: impl Fn(&S) -> Result<()>) {
-    let _first = prepare();
     for (name, count) in calls {
         for after in [0, count / 2, count - 1] {
             let failure = Failure {

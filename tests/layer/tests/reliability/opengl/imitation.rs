@@ -43,13 +43,12 @@ pub(super) fn sharing() -> GlContext {
     let device = DEVICE.get_or_init(|| Device::best().unwrap());
     let extensions = device.extensions().join(" ") + " cl_khr_gl_sharing\0";
     cl_layer::intercept(move |call| {
-        let answer = call.answer(
-            "clGetDeviceInfo",
-            opencl3::device::CL_DEVICE_EXTENSIONS,
-            extensions.as_bytes(),
-        );
+        if call.name == "clGetDeviceInfo" && call[0] == device.as_raw().addr() {
+            let property = opencl3::device::CL_DEVICE_EXTENSIONS;
+            return call.answer(call.name, property, extensions.as_bytes());
+        }
         // SAFETY: the arguments are the runtime's own.
-        answer.or_else(|| unsafe { imitate(call) })
+        unsafe { imitate(call) }
     });
     join().unwrap()
 }
