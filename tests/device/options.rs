@@ -55,6 +55,43 @@ fn numbers_arrive_exactly() {
     assert_eq!(round_trip(&[u64::MAX]), [u64::MAX]);
 }
 
+/// As in a program whose GUI toolkit has set a German locale: the driver compiles in its process.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn numbers_arrive_exactly_where_the_decimal_mark_is_a_comma() {
+    use crate::support::{is_rerun, with_environment};
+
+    let folder = tempfile::tempdir().unwrap();
+    if !is_rerun() {
+        // A locale of its own, since few machines that run tests have any.
+        let ascii = "<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n";
+        let numbers =
+            "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n";
+        std::fs::write(folder.path().join("ascii"), ascii).unwrap();
+        std::fs::write(folder.path().join("numbers"), numbers).unwrap();
+        // Its status only says that the other categories are missing.
+        std::process::Command::new("localedef")
+            .args(["-c", "-f", "./ascii", "-i", "./numbers", "./comma"])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+    }
+    let variables = [
+        ("LOCPATH", folder.path().to_str().unwrap()),
+        ("CL_NO_CACHE", "1"),
+        ("POCL_KERNEL_CACHE", "0"),
+        ("CUDA_CACHE_DISABLE", "1"),
+    ];
+    with_environment(&variables, || {
+        // SAFETY: this test has the process to itself, and has started no driver yet.
+        unsafe {
+            assert!(!libc::setlocale(libc::LC_NUMERIC, c"comma".as_ptr()).is_null());
+            assert_eq!(libc::atof(c"0,5".as_ptr()), 0.5);
+        }
+        numbers_arrive_exactly();
+    });
+}
+
 #[test]
 fn declared_defines_take_rust_and_c_spellings() {
     #[cl_kernel(define(A = 1_000, B = 0.5f32, C = true, D, E = -(2 + 1), F = 0.25f, G = float), requires(out.len() == 1))]
