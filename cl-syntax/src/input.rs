@@ -130,6 +130,9 @@ pub struct Device {
     pub fast_relaxed_math: bool,
     /// The compiler's other macros, such as `__NV_CL_C_VERSION`.
     pub macros: Vec<Define>,
+    /// The compiler gets barriers under conditions wrong, as PoCL's does. Checked kernels are then
+    /// printed with none.
+    pub miscompiles_conditional_barriers: bool,
 }
 
 impl Default for Device {
@@ -143,6 +146,7 @@ impl Default for Device {
             little_endian: true,
             fast_relaxed_math: false,
             macros: Vec::new(),
+            miscompiles_conditional_barriers: false,
         }
     }
 }

@@ -71,6 +71,22 @@ fn integer_type(value: u64, radix: u32, suffix: &str) -> Option<Scalar> {
     })
 }
 
+/// Another spelling of a number that Clang would make a `long long` or a `long double`. OpenCL C
+/// has neither, and in Clang they are of 128 bits.
+pub(crate) fn narrowed(text: &str, number: Number) -> Option<String> {
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    let suffix = &text[digits.len()..];
+    let longs = suffix.matches(['l', 'L']).count();
+    match number {
+        Number::Integer(_, Scalar::Long) if longs == 2 => Some(format!("{digits}L")),
+        Number::Integer(_, Scalar::Ulong) if suffix.len() != 2 || longs == 2 => {
+            Some(format!("{digits}UL"))
+        }
+        Number::Float(..) if longs == 1 => Some(digits.to_owned()),
+        _ => None,
+    }
+}
+
 fn float_suffix(text: &str) -> (&str, Scalar) {
     match text.as_bytes() {
         [.., b'f' | b'F'] => (&text[..text.len() - 1], Scalar::Float),
@@ -113,7 +129,16 @@ fn hexadecimal_float(whole: &str, rest: &str) -> Option<Number> {
 
 /// The value of a character constant, which is an `int`.
 pub(crate) fn character(text: &str) -> Result<i128, String> {
-    match string(text)?[..] {
+    let bytes = string(text)?;
+    if text.starts_with('L') {
+        let mut characters = std::str::from_utf8(&bytes).unwrap_or_default().chars();
+        return match (&bytes[..], characters.next(), characters.next()) {
+            (&[byte], ..) => Ok(byte.into()),
+            (_, Some(only), None) => Ok(u32::from(only).into()),
+            _ => Err("a wide character constant needs one character".to_owned()),
+        };
+    }
+    match bytes[..] {
         [] => Err("a character constant needs a character".to_owned()),
         [byte] => Ok((byte as i8).into()),
         ref bytes => Ok(bytes

@@ -88,6 +88,10 @@ impl DeviceInfo {
         self.platform_name == "Oclgrind"
     }
 
+    pub(crate) fn is_pocl(&self) -> bool {
+        self.platform_name == "Portable Computing Language"
+    }
+
     /// What the device's compiler knows before it reads a program.
     pub(crate) fn front_end_device(&self) -> cl_syntax::Device {
         let mut device = cl_syntax::Device::default();
@@ -97,6 +101,7 @@ impl DeviceInfo {
         device.address_bits = self.address_bits;
         device.image_support = self.images.is_some();
         device.little_endian = self.little_endian;
+        device.miscompiles_conditional_barriers = self.is_pocl();
         if self.embedded {
             device.macros.push(Define::flag("__EMBEDDED_PROFILE__"));
         }

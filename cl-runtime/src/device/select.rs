@@ -58,7 +58,7 @@ impl Device {
             "gpu" => self.kind() == DeviceKind::Gpu,
             "cpu" => self.kind() == DeviceKind::Cpu,
             "accelerator" => self.kind() == DeviceKind::Accelerator,
-            "pocl" if self.platform_name() == "Portable Computing Language" => true,
+            "pocl" if self.info().is_pocl() => true,
             _ => [self.name(), self.platform_name()]
                 .iter()
                 .any(|name| name.to_lowercase().contains(selector)),

@@ -83,8 +83,8 @@ impl Built {
     /// crash in that on barriers. Their own cache still serves.
     pub(super) fn can_be_stored(&self) -> bool {
         let info = self.device.info();
-        let is_fragile = info.platform_name == "Portable Computing Language"
-            && matches!(info.driver_version.split('.').next(), Some("5" | "6"));
+        let is_fragile =
+            info.is_pocl() && matches!(info.driver_version.split('.').next(), Some("5" | "6"));
         let mut code = self.text.lines().filter(|line| !line.starts_with('#'));
         !(is_fragile
             && code.any(|line| line.contains("barrier(") || line.contains("wait_group_events(")))

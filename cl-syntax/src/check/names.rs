@@ -291,21 +291,31 @@ impl Checker<'_> {
         }: Token,
     ) -> ExprId {
         let text = &self.unit[spelling];
-        let integer = |value, scalar| (ExprKind::Integer { value, spelling }, scalar);
         let literal = match kind {
-            Kind::Character => literal::character(text).map(|value| integer(value, Scalar::Int)),
-            _ => literal::number(text).map(|number| match number {
-                Number::Integer(value, scalar) => integer(value.into(), scalar),
-                Number::Float(value, Scalar::Double) if !self.unit.dialect.fp64 => {
-                    (ExprKind::Float { value, spelling }, Scalar::Float)
-                }
-                Number::Float(value, scalar) => (ExprKind::Float { value, spelling }, scalar),
-            }),
+            Kind::Character => literal::character(text)
+                .map(|value| (ExprKind::Integer { value, spelling }, Scalar::Int)),
+            _ => literal::number(text).map(|number| self.typed(number, spelling)),
         };
         match literal {
             Ok((kind, scalar)) => self.value(kind, Type::scalar(scalar), span),
             Err(_) if self.excused.contains(&spelling) => self.opaque(Vec::new(), span),
             Err(message) => self.bad_literal(span, message),
+        }
+    }
+
+    /// The driver gets the spelling, so that must mean the same type to it.
+    fn typed(&mut self, number: Number, written: Symbol) -> (ExprKind, Scalar) {
+        let spelling = literal::narrowed(&self.unit[written], number)
+            .map_or(written, |text| self.unit.symbols.intern(&text));
+        match number {
+            Number::Integer(value, scalar) => {
+                let value = value.into();
+                (ExprKind::Integer { value, spelling }, scalar)
+            }
+            Number::Float(value, Scalar::Double) if !self.unit.dialect.fp64 => {
+                (ExprKind::Float { value, spelling }, Scalar::Float)
+            }
+            Number::Float(value, scalar) => (ExprKind::Float { value, spelling }, scalar),
         }
     }
 

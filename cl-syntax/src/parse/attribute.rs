@@ -51,6 +51,12 @@ impl Parser<'_, '_> {
         match integer_arguments(&attribute.name) {
             Some(_) if self.eat(Kind::CloseParen) => return Ok(attribute),
             Some(count) => self.integer_arguments(&mut attribute, count)?,
+            None if attribute.name == "vec_type_hint" && self.starts_type(0) => {
+                // The driver gets no typedefs.
+                let ty = self.type_name()?;
+                self.expect(Kind::CloseParen)?;
+                attribute.arguments = Some(self.check.unit.spell(ty));
+            }
             None => self.skip_balanced(Kind::OpenParen, Kind::CloseParen)?,
         }
         if attribute.arguments.is_none() {

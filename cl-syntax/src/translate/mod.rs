@@ -23,7 +23,7 @@ use crate::analysis::{Analysis, analyze_showing, with_unit};
 use crate::span::Problem;
 use crate::summary::summarize;
 use crate::tree::{DeclId, ExprId, Unit};
-use crate::{Diagnostic, IncludeResolver, Input, limits};
+use crate::{Diagnostic, IncludeResolver, Input, Target, limits};
 use barriers::Governing;
 use print::{Checks, Output, Point};
 use refuse::Refusals;
@@ -52,7 +52,7 @@ pub fn translate(
     checked: &(dyn Fn(&str) -> bool + Sync),
 ) -> Result<Translation, Vec<Diagnostic>> {
     with_unit(input, includes, |unit| {
-        translate_unit(&unit, checked, false)
+        translate_unit(&unit, input, checked, false)
     })?
 }
 
@@ -65,7 +65,7 @@ pub fn translate_checking_all(
     includes: &dyn IncludeResolver,
 ) -> Result<Translation, Vec<Diagnostic>> {
     with_unit(input, includes, |unit| {
-        translate_unit(&unit, &|_| true, true)
+        translate_unit(&unit, input, &|_| true, true)
     })?
 }
 
@@ -120,6 +120,7 @@ fn diagnostics(unit: &Unit, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
 
 fn translate_unit(
     unit: &Unit,
+    input: &Input,
     checked: &dyn Fn(&str) -> bool,
     keeps_refused: bool,
 ) -> Result<Translation, Vec<Diagnostic>> {
@@ -135,6 +136,7 @@ fn translate_unit(
     let mut output = Output::new(
         &survey,
         verdicts.iter().any(|it| matches!(it.1, Some(Ok(_)))),
+        matches!(&input.target, Target::Device(it) if it.miscompiles_conditional_barriers),
     );
     let mut entries = Vec::new();
     for (kernel, verdict) in verdicts {

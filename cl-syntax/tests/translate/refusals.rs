@@ -1,5 +1,5 @@
 use cl_syntax::translate::{Site, check};
-use cl_syntax::{Input, MemoryIncludes, Source};
+use cl_syntax::{Input, MemoryIncludes, Source, Version};
 
 use crate::kernel;
 
@@ -142,6 +142,14 @@ fn pointers_that_outlive_their_variable() {
     );
     outlives("", "int* p; { int x[2][2]; int* q = x[1]; p = q + 1; }");
     outlives("", "int* p; if (n) p = (int[]){1, 2}; a[0] = *p;");
+    outlives(
+        "",
+        "int* p; again: ; int x = 1; if (n--) { p = &x; goto again; } a[0] = *p;",
+    );
+    accepted(
+        "",
+        "int* p; int x[2]; p = x; if (n) goto end; a[0] = *p; end: ;",
+    );
     accepted(
         "int* next(int* p) { return p + 1; }",
         "int x[2], *p; if (n) { int* q = next(x); p = q; } *p = 1;",
@@ -174,6 +182,11 @@ fn control_flow_that_leaves_a_value_undefined() {
     );
     refused(
         "int f(int x) { for (;;) { if (x) break; return 1; } }",
+        "f(n);",
+        "without a `return`",
+    );
+    refused(
+        "constant int T[2] = {0, 1}; int f(int x) { while (T[0]) if (x) return 1; }",
         "f(n);",
         "without a `return`",
     );
@@ -223,7 +236,7 @@ fn printf_must_match_its_format() {
 
 #[test]
 fn the_macros_get_the_same_refusals_but_none_for_what_is_opaque() {
-    let text = "kernel void good(global T* a) { T x = a[N]; global T* p = (global T*)a + x.k; *p = x; if (N) barrier(1); }
+    let text = "int spin(void) { while (N) return 1; } kernel void good(global T* a) { T x = a[N + spin()]; global T* p = (global T*)a + x.k; *p = x; if (N) barrier(1); }
         kernel void bad(global T* a) {\n if (get_global_id(0) >= N) return; barrier(1); }";
     let mut input = Input::new([Source::new("test.cl", text)]);
     (input.opaque.types, input.opaque.constants) = (vec!["T".into()], vec!["N".into()]);
@@ -237,4 +250,16 @@ fn the_macros_get_the_same_refusals_but_none_for_what_is_opaque() {
         .map(|(name, why)| (&**name, why[0].position.location.line))
         .collect();
     assert_eq!(lines, [("bad", 3)]);
+}
+
+#[test]
+fn a_cast_from_the_generic_address_space() {
+    let text = "kernel void k(global int* a) { int* any = a; *(local int*)any = 1; }";
+    let mut input = Input::new([Source::new("test.cl", text)]);
+    input.standard = Some(Version::V2_0);
+    let (_, refused) = check(&input, &MemoryIncludes::new());
+    assert_eq!(
+        refused[0].1[0].message,
+        "this cast changes the address space from `generic` to `local`"
+    );
 }

@@ -73,6 +73,16 @@ fn every_address_space_and_dimension_has_its_bounds() {
             case("int3 v = 0; v[n] = 5; r = v.x + v.y + v.z;")
                 .gives(2, 5)
                 .stops(3, "wrote v[3] of [3]"),
+            case("global int4* q = (global int4*)g; q[1].wzyx[n] = 0; r = g[4] - 14;")
+                .gives(3, -14)
+                .stops(4, "wrote q[1].wzyx[4] of [4]"),
+            case("int8 v = 0; v.odd.wx[n] += 5; r = v.s1 + 10 * v.s7;")
+                .gives(0, 50)
+                .gives(1, 5)
+                .stops(2, "wrote v.odd.wx[2] of [2]"),
+            case("int3 v = (int3)(1, 2, 3); r = v.hi[n];")
+                .gives(0, 3)
+                .stops(1, "read v[3] of [3]"),
             // Each index is evaluated once.
             case("int k = n; r = g[k++]; r = 100 * r + k;")
                 .gives(7, 1708)
@@ -160,6 +170,10 @@ fn pointers_carry_their_bounds() {
             case("r = ((global uchar*)g)[i];")
                 .gives(28, 17)
                 .stops(32, "read g[32] of [32]"),
+            case("r = *(global int*)((global char*)g + i);")
+                .gives(28, 17)
+                .stops(30, "read g[8] of [8]")
+                .stops(-2, "read g[-1] of [8]"),
             case("r = ((global int4*)g)[i].w;")
                 .gives(1, 17)
                 .stops(2, "read g[2] of [2]"),

@@ -102,6 +102,14 @@ fn both_ends_of_an_asynchronous_copy_are_checked() {
                 .gives(3, 17)
                 .stops(4, "read g[8] of [8]")
                 .stops(i64::MIN, "read g[8] of [8]"),
+            case("WAIT(async_work_group_copy(g, l + i, 4, 0)); r = g[3] - 13;")
+                .gives(4, -13)
+                .stops(5, "read l[8] of [8]"),
+            case("WAIT(async_work_group_strided_copy(g + 1, l, 3, i, 0)); r = g[7] - 17;")
+                .gives(3, -17)
+                .stops(4, "wrote g[8] of [8]"),
+            case("event_t all[2]; all[1] = async_work_group_copy(l, g, 4, 0); WAIT(async_work_group_copy(l + 4, g, 4, all[i])); r = l[3] + l[7];")
+                .gives(1, 26),
         ],
     );
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use cl_runtime::Kernel;
 use cl_runtime::prelude::*;
-use cl_runtime::{Image2dArray, Image3d};
+use cl_runtime::{Image1dArray, Image2dArray, Image3d};
 
 use super::{build, fault_of, outcome, summary};
 use crate::support::{ctx, fails, queue, read, upload, zeroed};
@@ -24,6 +24,10 @@ kernel void get(uint which, int4 at, image2d_t flat, image3d_t deep, image2d_arr
     }
 }
 kernel void put(int2 at, write_only image2d_t flat) { write_imagef(flat, at, (float4)9); }
+kernel void along(int from, int to, image1d_t line, write_only image1d_array_t lines) {
+    write_imagef(lines, (int2)(1, to), read_imagef(line, from));
+}
+kernel void get_signed(image2d_t flat, global int4* out) { *out = read_imagei(flat, (int2)0); }
 // OpenCL leaves `odd` undefined, and none of these has a filter.
 constant sampler_t odd = CLK_ADDRESS_REPEAT, repeat = CLK_ADDRESS_REPEAT | CLK_NORMALIZED_COORDS_TRUE;
 constant sampler_t mirror = CLK_ADDRESS_MIRRORED_REPEAT | CLK_NORMALIZED_COORDS_TRUE;
@@ -112,8 +116,30 @@ fn a_write_outside_changes_no_pixel() {
 }
 
 #[test]
+fn images_of_one_dimension_and_their_layers_are_checked() {
+    let line = Image1d::<Float4>::from_slice(ctx(), 3, &counting(3)).unwrap();
+    for (from, to, written, fault) in [
+        (2, 1, 3.0, None),
+        (3, 1, 0.0, Some("read line[3] of [3]")),
+        (2, 2, 4.0, Some("wrote lines[1, 2] of [2, 2]")),
+    ] {
+        let mut pixels = counting(4);
+        let mut lines = Image1dArray::<Float4>::from_slice(ctx(), [2, 2], &pixels).unwrap();
+        kernel("along")
+            .launch(queue(), 1, (from, to, &line, &mut lines))
+            .unwrap();
+        let found = fault_of(queue().read_image(&lines));
+        assert_eq!(found.as_ref().map(summary).as_deref(), fault);
+        pixels[3] = Float4::splat(written);
+        assert_eq!(queue().read_image(&lines).unwrap(), pixels);
+    }
+}
+
+#[test]
 fn the_pixel_type_must_be_the_one_that_the_c_uses() {
     let mut integers = Image2d::<Uchar4>::zeroed(ctx(), [1, 1]).unwrap();
     let launch = kernel("put").launch(queue(), 1, (Int2::splat(0), &mut integers));
     fails(launch, &["`flat`", "as `float`"]);
+    let launch = kernel("get_signed").launch(queue(), 1, (&integers, &mut zeroed::<Int4>(1)));
+    fails(launch, &["`flat`", "as `int`"]);
 }

@@ -6,16 +6,20 @@
 #![allow(clippy::doc_markdown)]
 
 mod accesses;
+mod barriers;
 mod builtins;
 mod cases;
 mod generated;
 mod groups;
 mod guarded;
+mod hints;
 mod images;
 mod padding;
 mod refusals;
-mod rejoining;
+mod shapes;
 mod undefined;
+
+use std::ops::Range;
 
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Fault, Result};
@@ -38,6 +42,16 @@ fn options() -> BuildOptions {
 
 fn build(text: &str) -> Program {
     Program::from_source(ctx(), text, &options()).unwrap()
+}
+
+/// The seeds of `CL_TEST_SEEDS`, or else `sample`.
+fn seeds(sample: Range<u64>) -> Range<u64> {
+    std::env::var("CL_TEST_SEEDS").map_or(sample, |text| {
+        let ends = text
+            .split_once("..")
+            .and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
+        ends.expect("CL_TEST_SEEDS must be a range, such as 0..100")
+    })
 }
 
 /// What a buffer holds, and the fault of a launch that wrote it.

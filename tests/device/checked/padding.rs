@@ -22,6 +22,9 @@ kernel void by_count(global int* out) { atomic_inc(out); out[1] = get_num_groups
 kernel void by_id(global int* out) { atomic_inc(out); atomic_max(out + 1, (int)get_local_id(0) + 1); }
 kernel void by_group(global int* out) { atomic_inc(out); atomic_max(out + 1, (int)get_group_id(0) + 1); }
 kernel void by_memory(global int* out) { local int n; atomic_inc(out); atomic_max(out + 1, atomic_inc(&n) + 1); }
+kernel void by_copy(global int* out) {
+    atomic_inc(out); event_t none = 0; wait_group_events(0, &none); atomic_inc(out + 1);
+}
 kernel void by_barrier(global int* out) { atomic_inc(out); barrier(CLK_GLOBAL_MEM_FENCE); atomic_inc(out + 1); }";
 
 fn run(name: &str, range: NdRange, len: usize) -> (Vec<i32>, Option<String>) {
@@ -78,6 +81,7 @@ fn a_kernel_that_sees_its_group_gets_an_exact_divisor() {
         ("by_id", 1),
         ("by_group", 4099),
         ("by_memory", 1),
+        ("by_copy", 4099),
         ("by_barrier", 4099),
     ] {
         let outcome = run(name, NdRange::new(ITEMS), 2);

@@ -54,6 +54,12 @@ fn arithmetic_and_variables_are_always_defined() {
             case("r = mad_hi(1 << 16, 1 << 16, n) > n;")
                 .gives(5, 1)
                 .gives(INT_MAX, 0),
+            // Clang would compute these in 128 bits.
+            case("r = p[n * 0x9E3779B97F4A7C15ULL >> 61];").gives(3, 36),
+            case("r = p[n * 11400714819323198485 >> 61];").gives(3, 36),
+            case("r = (i * 4LL >> 62) + sizeof(1LL);").gives(1 << 62, 8),
+            case("r = p[(int)(f * 0.5L)];").gives(4, 32),
+            case("r = p[L'\\xff' - 250 + n] + L'é';").gives(0, 35 + 0xe9),
             // A `bool` fills a vector with ones, except in a literal.
             case("bool b = n; r = ((int4)b).x + 10 * ((int4)(b)).x;").gives(1, 9),
             case("bool b = n; int2 v = b; r = p[v.x];")

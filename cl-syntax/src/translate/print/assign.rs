@@ -1,7 +1,7 @@
 //! Assignments, which a failed test skips.
 
 use super::Printer;
-use super::code::{Code, UNARY};
+use super::code::{COMMA, Code, UNARY};
 use super::expr::can_overflow;
 use super::place::Place;
 use crate::translate::walk::*;
@@ -25,6 +25,16 @@ impl Effect {
             action,
             value: None,
         }
+    }
+
+    pub(super) fn statements(self) -> Vec<String> {
+        let mut all: Vec<_> = self.steps.iter().map(|step| step.at(COMMA) + ";").collect();
+        let guard = self
+            .guard
+            .map(|guard| format!("if ({}) ", guard.test()))
+            .unwrap_or_default();
+        all.push(format!("{guard}{};", self.action.at(COMMA)));
+        all
     }
 
     pub(super) fn into_code(mut self) -> Code {
@@ -55,6 +65,7 @@ impl Printer<'_, '_> {
     /// An expression whose value is not used.
     pub(super) fn effect(&mut self, id: ExprId) -> Effect {
         match self.unit[id].kind {
+            _ if self.hoisted.contains_key(&id) => Effect::of(Code::atom(0).cast("void")),
             ExprKind::Builtin(ref call) => self.builtin_effect(id, call),
             ExprKind::Comma(first, second) => {
                 let first = self.effect(first).into_code();

@@ -276,12 +276,18 @@ impl Printer<'_, '_> {
         let mut steps = Vec::new();
         let count = self.operand(arguments[0], true, &mut steps);
         let (events, guard) = self.span(arguments[1], count.clone(), "read", &mut steps);
+        let mut values = [self.count_if(guard, &count, "int"), events];
+        if self.is_in_flat_function() {
+            // Those asleep skip the steps, and wait for no event.
+            let list = self.types.plain().name(self.unit[arguments[1]].ty);
+            for (value, ty) in values.iter_mut().zip(["int", &list]) {
+                *value = self.temporary(|name| format!("{ty} {name} = 0"), value, &mut steps);
+            }
+            values[0] = Code::atom("ck_asleep").choose(&Code::atom(0), &values[0]);
+        }
         Effect {
             steps,
-            ..Effect::of(Code::call(
-                name,
-                &[self.count_if(guard, &count, "int"), events],
-            ))
+            ..Effect::of(Code::call(name, &values))
         }
     }
 

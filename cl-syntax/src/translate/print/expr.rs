@@ -14,6 +14,9 @@ use crate::vocabulary::{AddressSpace, Scalar};
 impl Printer<'_, '_> {
     /// A value. Without checks, also a place.
     pub(super) fn expr(&mut self, id: ExprId) -> Code {
+        if let Some(value) = self.hoisted.get(&id) {
+            return value.clone();
+        }
         let unit = self.unit;
         let (ty, span) = (unit[id].ty, unit[id].span);
         if self.is_checked() && ty.is_pointer() && self.is_derived_pointer(id) {
@@ -129,7 +132,7 @@ impl Printer<'_, '_> {
             ExprKind::Convert(
                 conversion @ (Conversion::Arithmetic | Conversion::Splat),
                 operand,
-            ) => self.conversion(id, conversion, operand, true),
+            ) if !self.hoisted.contains_key(&id) => self.conversion(id, conversion, operand, true),
             _ => self.expr(id),
         }
     }
@@ -160,6 +163,14 @@ impl Printer<'_, '_> {
     /// Gives every work-item the first one's value, so that all go the same way. A loop also ends
     /// if that one has faulted.
     pub(super) fn vote(&mut self, id: ExprId, value: Code, is_loop: bool) -> Code {
+        if self.variant.is_flat {
+            self.vote_together(&value, |it, value| it.ballot(id, value, is_loop))
+        } else {
+            self.ballot(id, value, is_loop)
+        }
+    }
+
+    fn ballot(&mut self, id: ExprId, value: Code, is_loop: bool) -> Code {
         let site = self.site(
             id,
             crate::translate::Site::DIVERGED,
@@ -310,7 +321,6 @@ impl Printer<'_, '_> {
     /// The text of a block within an expression.
     fn nested(&mut self, block: StmtId, has_value: bool) -> String {
         let outer = std::mem::take(&mut self.out);
-        let was_together = std::mem::take(&mut self.joins.is_together);
         self.out.depth = outer.depth + 1;
         let all = if let StmtKind::Block(all) = &self.unit[block].kind {
             &all[..]
@@ -326,7 +336,6 @@ impl Printer<'_, '_> {
                 _ => self.statement(statement),
             }
         }
-        self.joins.is_together = was_together;
         let Writer { text, .. } = std::mem::replace(&mut self.out, outer);
         format!("{{{text} }}")
     }

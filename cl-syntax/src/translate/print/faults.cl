@@ -44,6 +44,11 @@ ck_inline bool ck_spans(ulong start, ulong count, ulong length) {
     return count <= length && start <= length - count;
 }
 
+// The element of `size` bytes in which a signed offset lies.
+ck_inline long ck_index(ulong offset, ulong size) {
+    return (long)offset < 0 ? ~(~offset / size) : offset / size;
+}
+
 // The elements that `count` steps of `stride` cover.
 ck_inline ulong ck_strided(ulong count, ulong stride) {
     return !count ? 0 : mul_hi(count - 1, stride) ? ULONG_MAX : add_sat((count - 1) * stride, 1UL);

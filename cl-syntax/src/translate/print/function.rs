@@ -34,6 +34,7 @@ impl Printer<'_, '_> {
                 "ck_ballot",
             ),
             (body.uses.global_size, "ulong4 ", "ck_range"),
+            (self.is_flat(function), "int ", "ck_asleep"),
         ];
         let fixed = fixed
             .into_iter()
@@ -148,9 +149,20 @@ impl Printer<'_, '_> {
                 ));
             }
         }
-        // A fault can end a loop that the user meant to leave only by a `return`.
-        let may_fall_out = self.variant.can_fault && !result_type(unit, function).is_void();
-        let epilogue = may_fall_out.then(|| self.early_return());
+        let result = result_type(unit, function);
+        let epilogue = if result.is_void() {
+            None
+        } else if self.is_flat(function) {
+            let (variable, zero) = (
+                self.types.declare_value(result, "ck_result"),
+                self.types.zero_initializer(result),
+            );
+            prologue.push(format!("{variable} = {zero};"));
+            Some("return ck_result;".to_owned())
+        } else {
+            // A fault can end a loop that the user meant to leave only by a `return`.
+            self.variant.can_fault.then(|| self.early_return())
+        };
         let body = self.body(self.survey.bodies[&function].block);
         self.assemble(
             function,
@@ -164,8 +176,12 @@ impl Printer<'_, '_> {
     /// The text of a function's block.
     pub(super) fn body(&mut self, block: StmtId) -> String {
         self.out.depth = 1;
-        self.out.line("");
-        self.body_of(None, block);
+        if self.is_in_flat_function() {
+            self.flat_body(block);
+        } else {
+            self.out.line("");
+            self.block(block, false);
+        }
         std::mem::take(&mut self.out).text
     }
 

@@ -10,12 +10,14 @@ mod builtin;
 mod code;
 mod entry;
 mod expr;
+mod flat;
 mod function;
+mod hoist;
 mod image;
 mod place;
 mod pointer;
+mod pragma;
 mod program;
-mod rejoin;
 mod stmt;
 mod support;
 mod types;
@@ -63,8 +65,8 @@ struct Variant<'a> {
     uses: Uses,
     /// Whether any test is left, so that functions pass the fault on.
     can_fault: bool,
-    /// Whether it is checked and has barriers, if only the one after local memory is cleared.
-    has_barriers: bool,
+    /// Whether it has barriers, if only the one after local memory is cleared, and is printed [`flat`].
+    is_flat: bool,
 }
 
 /// Prints one function.
@@ -80,7 +82,9 @@ struct Printer<'a, 's> {
     function: Option<DeclId>,
     is_entry: bool,
     out: Writer,
-    joins: rejoin::Joins,
+    stops: flat::Stops,
+    /// The expressions that have been evaluated ahead of their statement, with their values.
+    hoisted: HashMap<ExprId, Code>,
     temporaries: Vec<String>,
     /// The support functions that it calls.
     needs: BTreeSet<String>,
@@ -110,7 +114,8 @@ impl<'a, 's> Printer<'a, 's> {
             function: None,
             is_entry: false,
             out: Writer::default(),
-            joins: rejoin::Joins::default(),
+            stops: flat::Stops::default(),
+            hoisted: HashMap::new(),
             temporaries: Vec::new(),
             needs: BTreeSet::new(),
             lengths: HashSet::new(),
@@ -129,16 +134,21 @@ impl<'a, 's> Printer<'a, 's> {
             .is_some_and(|it| !it.proven.contains(&(id, claim)))
     }
 
-    /// Declares a temporary, given how to declare a name, and adds its assignment to `steps`.
+    /// Declares a temporary, given how to declare a name.
+    fn declare(&mut self, declare: impl FnOnce(&str) -> String) -> Code {
+        let name = format!("ck_t{}", self.temporaries.len());
+        self.temporaries.push(declare(&name));
+        Code::atom(name)
+    }
+
+    /// Like [`declare`](Self::declare), and adds its assignment to `steps`.
     fn temporary(
         &mut self,
         declare: impl FnOnce(&str) -> String,
         value: &Code,
         steps: &mut Vec<Code>,
     ) -> Code {
-        let name = format!("ck_t{}", self.temporaries.len());
-        self.temporaries.push(declare(&name));
-        let name = Code::atom(name);
+        let name = self.declare(declare);
         steps.push(name.assign("=", value));
         name
     }

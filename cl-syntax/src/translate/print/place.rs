@@ -1,7 +1,7 @@
 //! Places, and the tests that an access to one must pass.
 
 use super::Printer;
-use super::code::Code;
+use super::code::{Code, list};
 use crate::translate::proof::Claim;
 use crate::translate::walk::*;
 use crate::tree::{BinaryOp, Conversion, ExprId, ExprKind, Type, TypeKind};
@@ -53,28 +53,7 @@ impl Printer<'_, '_> {
                     ..whole
                 }
             }
-            ExprKind::Lane { vector, index } => {
-                let mut place = self.place(vector);
-                let is_tested = self.must_ensure(id, Claim::InBounds);
-                let lane = self.operand(index, is_tested, &mut place.steps);
-                if is_tested {
-                    let length = Code::atom(unit.numeric(unit[vector].ty).map_or(0, |it| it.1));
-                    let holds = lane.cast("ulong").binary(BinaryOp::Lt, &length);
-                    let (object, index) = (self.object(vector), lane.clone());
-                    place.tests.push(Test {
-                        holds,
-                        at: id,
-                        object,
-                        index,
-                        length,
-                        is_alignment: false,
-                    });
-                }
-                Place {
-                    code: place.code.index(&lane),
-                    ..place
-                }
-            }
+            ExprKind::Lane { vector, index } => self.lane(id, vector, index),
             ExprKind::CompoundLiteral(ref initializer) if unit[id].ty.is_array() => {
                 let (types, mut steps) = (self.types, Vec::new());
                 // Clang leaves an array literal in no address space, which no pointer cast changes.
@@ -101,6 +80,48 @@ impl Printer<'_, '_> {
                     ..Place::of(copy)
                 }
             }
+        }
+    }
+
+    /// `vector[index]`. For `v.wzyx[i]` Clang stores `i` lanes past `v.w`, so a swizzle becomes a
+    /// table of the lanes of `v`.
+    fn lane(&mut self, id: ExprId, vector: ExprId, index: ExprId) -> Place {
+        let unit = self.unit;
+        let width = |of: ExprId| unit.numeric(unit[of].ty).map_or(0, |it| it.1);
+        let (mut whole, mut table) = (vector, Vec::from_iter(0..width(vector)));
+        while let ExprKind::Swizzle {
+            vector, ref lanes, ..
+        } = unit[whole].kind
+        {
+            // Only the fourth of three lanes is missing, and no vector has the one that it becomes.
+            let outer = |lane: &u8| lanes.get(usize::from(*lane)).copied().unwrap_or(16);
+            (whole, table) = (vector, table.iter().map(outer).collect());
+        }
+        let has_hidden_lane = table.iter().any(|&lane| lane >= width(whole));
+        let is_tested = self.must_ensure(id, Claim::InBounds);
+
+        let mut place = self.place(whole);
+        let mut lane = self.operand(index, is_tested || has_hidden_lane, &mut place.steps);
+        let within = |lane: &Code, of: ExprId| Test {
+            holds: (lane.cast("ulong")).binary(BinaryOp::Lt, &Code::atom(width(of))),
+            at: id,
+            object: self.object(of),
+            index: lane.clone(),
+            length: Code::atom(width(of)),
+            is_alignment: false,
+        };
+        place.tests.extend(is_tested.then(|| within(&lane, vector)));
+        if whole != vector {
+            let entries = Vec::from_iter(table.iter().map(Code::atom));
+            let table = Code::atom(format!("((int{})({}))", entries.len(), list(&entries)));
+            lane = table.index(&lane);
+        }
+        place
+            .tests
+            .extend(has_hidden_lane.then(|| within(&lane, whole)));
+        Place {
+            code: place.code.index(&lane),
+            ..place
         }
     }
 
@@ -153,10 +174,17 @@ impl Printer<'_, '_> {
     }
 
     /// `value` if the guard holds, else zero of the same type.
-    pub(super) fn or_zero(&self, guard: Option<Code>, value: Code, ty: Type) -> Code {
+    pub(super) fn or_zero(&mut self, guard: Option<Code>, value: Code, ty: Type) -> Code {
         let Some(guard) = guard else { return value };
         if ty.is_void() {
             return guard.choose(&value.cast("void"), &Code::atom(0).cast("void"));
+        }
+        if matches!(ty.kind, TypeKind::Handle(_)) {
+            // `?:` takes no events.
+            let mut steps = Vec::new();
+            let kept = self.keep(ty, &self.types.zero(ty), &mut steps);
+            steps.push(self.or_zero(Some(guard), kept.assign("=", &value), Type::VOID));
+            return kept.after(steps);
         }
         let choice = guard.choose(&value, &self.types.zero(ty));
         let is_promoted = self

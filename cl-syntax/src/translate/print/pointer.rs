@@ -392,11 +392,7 @@ impl Printer<'_, '_> {
                         count.binary(Le, &length).binary(And, &spans)
                     }
                 };
-                (
-                    holds,
-                    offset.cast("long").binary(Div, &divisor.cast("long")),
-                    length,
-                )
+                (holds, Code::call("ck_index", &[offset, divisor]), length)
             }
         };
         let object = self.object(source);
@@ -412,6 +408,7 @@ impl Printer<'_, '_> {
         };
         if must_bound {
             // Of a span that starts inside, the first element outside is reported.
+            let may_start_inside = extent.count.is_some() || must_align;
             let outside = || {
                 start
                     .cast("ulong")
@@ -420,7 +417,11 @@ impl Printer<'_, '_> {
             };
             add(
                 holds,
-                extent.count.map_or(start.clone(), |_| outside()),
+                if may_start_inside {
+                    outside()
+                } else {
+                    start.clone()
+                },
                 false,
             );
         }

@@ -36,6 +36,8 @@ pub(in crate::translate) struct Output<'a> {
     survey: &'a Survey<'a>,
     shared: Shared,
     copies: Vec<Copy>,
+    /// Whether checked kernels with barriers are printed [flat](super::flat).
+    flattens: bool,
 }
 
 const PLAIN: Variant = Variant {
@@ -48,11 +50,15 @@ const PLAIN: Variant = Variant {
         puns: false,
     },
     can_fault: false,
-    has_barriers: false,
+    is_flat: false,
 };
 
 impl<'a> Output<'a> {
-    pub(in crate::translate) fn new(survey: &'a Survey<'a>, has_checks: bool) -> Self {
+    pub(in crate::translate) fn new(
+        survey: &'a Survey<'a>,
+        has_checks: bool,
+        flattens: bool,
+    ) -> Self {
         Self {
             survey,
             shared: Shared {
@@ -60,6 +66,7 @@ impl<'a> Output<'a> {
                 ..Shared::default()
             },
             copies: Vec::new(),
+            flattens,
         }
     }
 
@@ -76,7 +83,8 @@ impl<'a> Output<'a> {
             checks,
             uses,
             can_fault: checks.is_some(),
-            has_barriers: checks.is_some()
+            is_flat: self.flattens
+                && checks.is_some()
                 && (uses.collective || self.survey.has_local_memory(kernel)),
         };
         let before = self.copies.len();
@@ -177,7 +185,7 @@ impl<'a> Output<'a> {
             file.note_uses(survey, Part::Stmt(survey.bodies[&copy.function].block));
         }
         let mut printer = Printer::new(survey, PLAIN, &mut self.shared, &no_callees);
-        preamble(&mut printer);
+        preamble(&mut printer, self.flattens);
         survey
             .unit
             .items
@@ -200,7 +208,7 @@ fn callees(survey: &Survey, function: DeclId, names: &HashMap<DeclId, String>) -
         .collect()
 }
 
-fn preamble(printer: &mut Printer) {
+fn preamble(printer: &mut Printer, flattens: bool) {
     let (unit, out) = (printer.unit, &mut printer.out);
     // OpenCL C 1.1 has no `static`.
     let has_static = unit.dialect.standard >= Version::V1_2;
@@ -223,7 +231,9 @@ fn preamble(printer: &mut Printer) {
             out.line(&format!("#pragma clang diagnostic ignored \"-W{warning}\""));
         }
         out.line(FAULTS);
-        out.line(super::rejoin::MACROS);
+        if flattens {
+            out.line(super::flat::MACROS);
+        }
         let spaces = [
             AddressSpace::Private,
             AddressSpace::Global,

@@ -1,37 +1,31 @@
 //! Statements.
 
 use super::Printer;
-use super::assign::Effect;
 use super::code::{COMMA, Code};
 use super::expr::integer_literal;
-use super::rejoin::Jump;
 use super::types::{attributes, user_name};
-use crate::span::Span;
 use crate::translate::walk::*;
-use crate::tree::{
-    Asm, AsmOperand, BinaryOp, Decl, DeclId, DeclKind, ExprId, Item, Label, StmtId, StmtKind,
-};
+use crate::tree::{Asm, AsmOperand, BinaryOp, ExprId, Item, Label, StmtId, StmtKind};
 use crate::vocabulary::Scalar;
 
+#[derive(Clone, Copy)]
+pub(super) enum Jump {
+    Break,
+    Continue,
+    Return,
+}
+
 impl Printer<'_, '_> {
+    /// Any statement but a loop.
     pub(super) fn bare_statement(&mut self, id: StmtId) {
         let unit = self.unit;
-        if let Some(it) = Loop::of(unit, id) {
-            return self.repeat(id, it);
-        }
-        self.pragmas(id);
+        self.hints(id);
         let text = match unit[id].kind {
-            StmtKind::Block(_) => return self.braced(id, "", id, false),
+            StmtKind::Block(_) => return self.braced(id, "", id),
             StmtKind::If { .. } => return self.branch(id),
             StmtKind::Switch { value, body } => {
-                let mut code = self.expr(value);
-                if self.is_voted(value) {
-                    code = self
-                        .vote(value, code, false)
-                        .cast(&self.types.name(unit[value].ty));
-                }
-                let head = format!("switch ({}) ", code.test());
-                return self.braced(id, &head, body, self.holds_barrier(id));
+                let head = format!("switch ({}) ", self.switched(value).test());
+                return self.braced(id, &head, body);
             }
             StmtKind::Labeled { ref labels, body } => {
                 let labels: Vec<_> = labels.iter().map(|it| self.label(it)).collect();
@@ -47,43 +41,24 @@ impl Printer<'_, '_> {
         }
     }
 
-    fn pragmas(&mut self, id: StmtId) {
-        for pragma in &self.unit[id].pragmas {
-            let text = match pragma.text.strip_prefix("unroll") {
-                Some(count) => format!("#pragma unroll{}", self.renamed(count, pragma.span)),
-                None => format!("#pragma {}", pragma.text),
-            };
-            self.out.line_at(self.unit, pragma.span, &text);
+    /// The value of a `switch`, after any vote on it.
+    pub(super) fn switched(&mut self, value: ExprId) -> Code {
+        let code = self.expr(value);
+        if !self.is_voted(value) {
+            return code;
         }
-    }
-
-    /// The count of an `unroll` pragma, which may name a constant that was declared before it.
-    fn renamed(&self, text: &str, at: Span) -> String {
-        let (unit, line) = (self.unit, self.unit.sources.line(at));
-        let is_word = |c: char| c == '_' || c.is_ascii_alphanumeric();
-        let rename = |piece: &str| {
-            let word = piece.trim_end_matches(|c| !is_word(c));
-            let is_before = |decl: &Decl| matches!(unit.sources.line(decl.span), (file, at) if file != line.0 || at <= line.1);
-            let decl = unit
-                .decls
-                .iter()
-                .rposition(|it| !word.is_empty() && &unit[it.name] == word && is_before(it));
-            let name = decl
-                .map(|it| DeclId(it as u32))
-                .map(|decl| match unit[decl].kind {
-                    DeclKind::EnumConstant(Some(value)) => value.to_string(),
-                    _ => self.types.variable_name(decl),
-                });
-            name.map_or(piece.to_owned(), |name| name + &piece[word.len()..])
-        };
-        text.split_inclusive(|c| !is_word(c)).map(rename).collect()
+        self.vote(value, code, false)
+            .cast(&self.types.name(self.unit[value].ty))
     }
 
     /// A statement with no others in it, which may become several.
     fn simple(&mut self, id: StmtId) -> Vec<String> {
         let unit = self.unit;
         match unit[id].kind {
-            StmtKind::Expr(value) => statements(self.effect(value)),
+            StmtKind::Expr(value) => {
+                self.hoist(value);
+                self.effect(value).statements()
+            }
             StmtKind::Declaration(ref items) => {
                 let types = self.types;
                 let variables = items.iter().filter_map(|item| match *item {
@@ -94,9 +69,15 @@ impl Printer<'_, '_> {
                     }
                     _ => None,
                 });
-                variables
-                    .flat_map(|decl| self.private_variable(decl))
-                    .collect()
+                let (mut all, has_stops) = (Vec::new(), self.has_stops(Part::Stmt(id)));
+                for decl in variables {
+                    all.extend(self.private_variable(decl));
+                    // The next one's stops may name it.
+                    if has_stops {
+                        self.out.line(&std::mem::take(&mut all).join(" "));
+                    }
+                }
+                all
             }
             StmtKind::Goto(label) => {
                 let escape = self
@@ -111,8 +92,9 @@ impl Printer<'_, '_> {
             StmtKind::Break => vec![self.jump(Jump::Break)],
             StmtKind::Continue => vec![self.jump(Jump::Continue)],
             StmtKind::Return(Some(value)) if !unit[value].ty.is_void() => {
+                self.hoist(value);
                 let value = self.expr(value).value();
-                if self.is_within_join() {
+                if self.is_in_flat_function() {
                     vec![format!("ck_result = {value};"), self.jump(Jump::Return)]
                 } else {
                     vec![format!("return {value};")]
@@ -120,7 +102,8 @@ impl Printer<'_, '_> {
             }
             StmtKind::Return(value) => {
                 let before = value
-                    .map(|value| statements(self.effect(value)))
+                    .inspect(|&value| self.hoist(value))
+                    .map(|value| self.effect(value).statements())
                     .unwrap_or_default();
                 before
                     .into_iter()
@@ -130,6 +113,14 @@ impl Printer<'_, '_> {
             StmtKind::Asm(ref asm) => vec![self.asm(asm)],
             _ => Vec::new(),
         }
+    }
+
+    fn jump(&self, jump: Jump) -> String {
+        self.flat_jump(jump).unwrap_or_else(|| match jump {
+            Jump::Break => "break;".to_owned(),
+            Jump::Continue => "continue;".to_owned(),
+            Jump::Return => self.early_return(),
+        })
     }
 
     /// Leaves the function with no result of the user's.
@@ -144,35 +135,31 @@ impl Printer<'_, '_> {
     }
 
     /// `head { body }`, on the line of `at`.
-    fn braced(&mut self, at: StmtId, head: &str, body: StmtId, has_tail: bool) {
+    fn braced(&mut self, at: StmtId, head: &str, body: StmtId) {
         self.out.line_at(self.unit, self.unit[at].span, head);
-        self.block(body, at != body, has_tail);
+        self.block(body, at != body);
     }
 
-    /// Continues the line with `body` in braces. `has_tail` ends it with `ck_tail`.
-    pub(super) fn block(&mut self, body: StmtId, with_pragmas: bool, has_tail: bool) {
-        let was_together = self.joins.is_together;
+    /// Continues the line with `body` in braces.
+    pub(super) fn block(&mut self, body: StmtId, with_pragmas: bool) {
         self.out.append("{");
         self.out.depth += 1;
         match &self.unit[body].kind {
             StmtKind::Block(all) => {
                 if with_pragmas {
-                    self.pragmas(body);
+                    self.block_pragmas(body);
+                    self.hints(body);
                 }
                 all.iter().for_each(|&it| self.statement(it));
             }
             _ => self.statement(body),
         }
-        if has_tail {
-            self.out.line("ck_tail;");
-        }
-        self.joins.is_together = was_together;
         self.out.depth -= 1;
         self.out.line("}");
     }
 
     fn branch(&mut self, mut id: StmtId) {
-        let (unit, mut keyword, has_tails) = (self.unit, "if", self.holds_barrier(id));
+        let (unit, mut keyword) = (self.unit, "if");
         while let StmtKind::If {
             condition,
             then,
@@ -180,7 +167,7 @@ impl Printer<'_, '_> {
         } = unit[id].kind
         {
             let head = format!("{keyword} ({}) ", self.condition(condition).test());
-            self.braced(id, &head, then, has_tails);
+            self.braced(id, &head, then);
             match otherwise {
                 Some(next)
                     if matches!(unit[next].kind, StmtKind::If { .. })
@@ -190,14 +177,14 @@ impl Printer<'_, '_> {
                 }
                 Some(last) => {
                     self.out.append(" else ");
-                    return self.block(last, true, has_tails);
+                    return self.block(last, true);
                 }
                 None => return,
             }
         }
     }
 
-    fn repeat(&mut self, id: StmtId, it: Loop) {
+    pub(super) fn repeat(&mut self, id: StmtId, it: Loop) {
         let unit = self.unit;
         let mut init = match it.init.map(|init| (init, &unit[init].kind)) {
             Some((_, &StmtKind::Expr(value))) => {
@@ -222,18 +209,18 @@ impl Printer<'_, '_> {
             .step
             .map(|step| self.effect(step).into_code().at(COMMA))
             .unwrap_or_default();
-        let head = match it.init {
-            Some(_) => format!(
+        let head = match unit[id].kind {
+            StmtKind::For { .. } => format!(
                 "for ({} {condition}; {step}) ",
                 init.first().map_or(";", |it| it)
             ),
-            None if it.tests_first => format!("while ({condition}) "),
-            None => "do ".to_owned(),
+            _ if it.tests_first => format!("while ({condition}) "),
+            _ => "do ".to_owned(),
         };
-        self.pragmas(id);
+        self.hints(id);
         let head = format!("{} {head}", attributes(&unit[id].attributes));
         self.out.line_at(unit, unit[id].span, head.trim_start());
-        self.body_of(Some(id), it.body);
+        self.block(it.body, true);
         if !it.tests_first {
             self.out.append(&format!(" while ({condition});"));
         }
@@ -242,7 +229,7 @@ impl Printer<'_, '_> {
         }
     }
 
-    fn loop_condition(&mut self, id: StmtId, condition: Option<ExprId>) -> Option<Code> {
+    pub(super) fn loop_condition(&mut self, id: StmtId, condition: Option<ExprId>) -> Option<Code> {
         let own = condition.map(|condition| {
             let value = self.truth(condition);
             if self.is_voted(condition) {
@@ -260,7 +247,7 @@ impl Printer<'_, '_> {
         Code::all(own.into_iter().chain(unfaulted))
     }
 
-    fn label(&mut self, label: &Label) -> String {
+    pub(super) fn label(&mut self, label: &Label) -> String {
         let unit = self.unit;
         let mut constant = |id: ExprId| match unit.integer_value(id) {
             Some(value) if self.is_checked() => {
@@ -296,18 +283,4 @@ impl Printer<'_, '_> {
             parts.join(" : ")
         )
     }
-}
-
-fn statements(effect: Effect) -> Vec<String> {
-    let mut all: Vec<_> = effect
-        .steps
-        .iter()
-        .map(|step| step.at(COMMA) + ";")
-        .collect();
-    let guard = effect
-        .guard
-        .map(|guard| format!("if ({}) ", guard.test()))
-        .unwrap_or_default();
-    all.push(format!("{guard}{};", effect.action.at(COMMA)));
-    all
 }

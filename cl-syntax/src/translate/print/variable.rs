@@ -60,17 +60,16 @@ impl Printer<'_, '_> {
                 format!("{declarator};")
             }];
         };
-        let mut reads_itself = false;
-        initializer.for_each_expr(&mut |value| {
-            reads_itself |= contains(
-                unit,
-                Part::Expr(value),
-                &|part| matches!(part, Part::Expr(it) if named(unit, it) == Some(decl)),
-            );
-        });
+        let mut values = Vec::new();
+        initializer.for_each_expr(&mut |value| values.push(value));
+        let names_it = |part: Part| matches!(part, Part::Expr(it) if named(unit, it) == Some(decl));
+        let reads_itself = values
+            .iter()
+            .any(|&value| contains(unit, Part::Expr(value), &names_it));
         let leaves_gaps =
             matches!(initializer, Initializer::List(_)) && self.survey.contents(ty).union;
         if !self.is_checked() || !(reads_itself || leaves_gaps) {
+            self.hoist_all(&values);
             return vec![format!(
                 "{} = {};",
                 self.declarator(decl, ty),
@@ -79,6 +78,10 @@ impl Printer<'_, '_> {
         }
         ty.qualifiers.is_const = false;
         let mut statements = vec![format!("{} = {zero};", self.declarator(decl, ty))];
+        if values.iter().any(|&it| self.has_stops(Part::Expr(it))) {
+            self.out.line(&statements.remove(0));
+            self.hoist_all(&values);
+        }
         self.assign_parts(self.variable(decl), ty, initializer, &mut statements);
         statements
     }

@@ -7,7 +7,9 @@ use crate::span::{Problem, Span};
 use crate::symbol::Symbol;
 use crate::translate::survey::Survey;
 use crate::translate::walk::*;
-use crate::tree::{Constant, DeclId, ExprKind, Item, Label, StmtId, StmtKind, Unit};
+use crate::tree::{
+    Constant, Decl, DeclId, DeclKind, ExprKind, Item, Label, StmtId, StmtKind, Unit,
+};
 
 pub(super) fn refusals(survey: &Survey, function: DeclId) -> Vec<Problem> {
     let (unit, body) = (survey.unit, &survey.bodies[&function]);
@@ -128,12 +130,14 @@ impl Jumps {
 /// Whether control may reach the end of `id`.
 fn completes(unit: &Unit, id: StmtId) -> bool {
     let is_labeled = |id: StmtId| matches!(unit[id].kind, StmtKind::Labeled { .. });
+    let is_opaque = |it: &Decl| it.ty.is_opaque() || matches!(it.kind, DeclKind::OpaqueConstant);
     if let Some(it) = Loop::of(unit, id) {
         let may_fail = it
             .condition
             .is_some_and(|condition| match unit.constant(condition) {
                 Constant::Integer(value) => value == 0,
-                Constant::Unknown => false,
+                // A macro cannot tell whether `while (N)` ends, and must not refuse it.
+                Constant::Unknown => !unit.decls.iter().any(is_opaque),
                 _ => true,
             });
         let is_tested = it.tests_first || completes(unit, it.body) || leaves(unit, it.body, false);

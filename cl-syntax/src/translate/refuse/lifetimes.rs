@@ -9,14 +9,21 @@ use super::refusal;
 use crate::span::Problem;
 use crate::translate::survey::Survey;
 use crate::translate::walk::*;
-use crate::tree::{Conversion, DeclId, ExprId, ExprKind, Item, StmtKind, Type, TypeKind};
+use crate::tree::{
+    Conversion, DeclId, ExprId, ExprKind, Item, Label, StmtId, StmtKind, Type, TypeKind, Unit,
+};
 use crate::vocabulary::AddressSpace;
+
+const DECLARE_FURTHER_OUT: &str =
+    "declare the variable in the outer block, or pass the value and not its address";
+const LET_THE_CALLER_STORE: &str =
+    "return the pointer, or the struct that holds it, and let the caller store that";
 
 pub(super) fn refusals(survey: &Survey, function: DeclId) -> Vec<Problem> {
     let body = &survey.bodies[&function];
     let mut lifetimes = Lifetimes {
         survey,
-        is_unstructured: body.is_unstructured,
+        jumps_back: jumps_back(survey.unit, body.block),
         depth: 0,
         declared: parameters(survey.unit, function)
             .iter()
@@ -33,9 +40,27 @@ pub(super) fn refusals(survey: &Survey, function: DeclId) -> Vec<Problem> {
     lifetimes.found
 }
 
+fn jumps_back(unit: &Unit, body: StmtId) -> bool {
+    let (mut passed, mut found) = (HashSet::new(), false);
+    walk(unit, Part::Stmt(body), &mut |part| {
+        let Part::Stmt(id) = part else { return };
+        match &unit[id].kind {
+            StmtKind::Labeled { labels, .. } => {
+                passed.extend(labels.iter().filter_map(|label| match *label {
+                    Label::Named(name) => Some(name),
+                    _ => None,
+                }));
+            }
+            StmtKind::Goto(label) => found |= passed.contains(label),
+            _ => {}
+        }
+    });
+    found
+}
+
 struct Lifetimes<'a> {
     survey: &'a Survey<'a>,
-    is_unstructured: bool,
+    jumps_back: bool,
     depth: usize,
     declared: HashMap<DeclId, usize>,
     /// The deepest variable that each variable's pointers may point to.
@@ -51,7 +76,7 @@ impl<'a> Lifetimes<'a> {
         match part {
             Part::Item(&Item::Variable(decl)) if self.survey.is_automatic(decl) => {
                 // A `goto` back over a declaration ends the variable's life.
-                self.depth += usize::from(self.is_unstructured);
+                self.depth += usize::from(self.jumps_back);
                 self.declared.insert(decl, self.depth);
                 if let Some(initializer) = initializer(unit, decl) {
                     initializer.for_each_expr(&mut |value| self.store(Some(decl), value));
@@ -60,11 +85,15 @@ impl<'a> Lifetimes<'a> {
             Part::Item(_) => {}
             Part::Expr(id) => match unit[id].kind {
                 ExprKind::Assign { place, value } => self.store(root_variable(unit, place), value),
-                ExprKind::Statements(_) if self.may_dangle(unit[id].ty) => self.refuse(id),
+                ExprKind::Statements(_) if self.may_dangle(unit[id].ty) => {
+                    self.refuse(id, DECLARE_FURTHER_OUT)
+                }
                 _ => {}
             },
             Part::Stmt(id) => match unit[id].kind {
-                StmtKind::Return(Some(value)) if self.target(value) > 0 => self.refuse(value),
+                StmtKind::Return(Some(value)) if self.target(value) > 0 => {
+                    self.refuse(value, DECLARE_FURTHER_OUT)
+                }
                 StmtKind::Declaration(_) | StmtKind::Labeled { .. } | StmtKind::Return(_) => {}
                 // Even a lone statement counts, for the compound literals in it.
                 _ => is_scope = true,
@@ -77,8 +106,7 @@ impl<'a> Lifetimes<'a> {
         }
     }
 
-    fn refuse(&mut self, pointer: ExprId) {
-        let help = "declare the variable in the outer block, or pass the value and not its address";
+    fn refuse(&mut self, pointer: ExprId, help: &str) {
         let span = self.survey.unit[pointer].span;
         self.found.push(refusal(
             span,
@@ -104,7 +132,8 @@ impl<'a> Lifetimes<'a> {
                 self.changed |= target > *held;
                 *held = target.max(*held);
             }
-            _ => self.refuse(value),
+            None if target == 0 => self.refuse(value, LET_THE_CALLER_STORE),
+            _ => self.refuse(value, DECLARE_FURTHER_OUT),
         }
     }
 

@@ -27,13 +27,7 @@ const KERNELS_PER_PROGRAM: usize = 25;
 
 /// The kernels of `CL_TEST_SEEDS` or of `sample`, a program's worth at a time.
 fn batches(sample: Range<u64>) -> impl Iterator<Item = Vec<Kernel>> {
-    let seeds = std::env::var("CL_TEST_SEEDS").map_or(sample, |text| {
-        let ends = text
-            .split_once("..")
-            .and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
-        ends.expect("CL_TEST_SEEDS must be a range, such as 0..100")
-    });
-    let mut kernels = seeds.map(author::kernel);
+    let mut kernels = super::seeds(sample).map(author::kernel);
     std::iter::repeat_with(move || {
         kernels
             .by_ref()

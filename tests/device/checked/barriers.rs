@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use cl_runtime::prelude::*;
 
+use super::cases::{case, check};
 use super::guarded::Guarded;
 use super::{build, summary};
 use crate::support::queue;
@@ -30,6 +31,12 @@ fn every_work_item_makes_its_own_test() {
         "more[I] = helper(out, n);",
         "SYNC if (n > 0) { WORK STORE }",
         "SYNC WORK if (n > 0) STORE",
+        "if (n) { if (more[0] == 99) return; STORE } SYNC",
+        "switch (n) { case 3: if (more[0] == 99) return; STORE } SYNC",
+        "if (n) { for (int j = 0; j < n; j++) if (j > 5) return; STORE } SYNC",
+        "if (more[0] < 9) { if (n > 2) { if (n > 3) return; STORE } SYNC } SYNC",
+        "more[I] = n > 2 && helper(out, n);",
+        "for (int j = 0; j < n; j++) more[I] += j > 1 ? helper(out, n) : 0;",
         "SYNC for (int j = 0; j < n; j++) { WORK if (I == 6) break; STORE }",
     ];
     let mut text = HEADER.to_owned();
@@ -77,4 +84,48 @@ fn a_branch_may_follow_a_barrier() {
         let (out, fault) = out.outcome().unwrap();
         assert_eq!((&out[..], fault.is_some()), (&expected[..], n == 2));
     }
+}
+
+#[test]
+fn a_call_with_a_barrier_keeps_its_place_in_any_expression() {
+    check(
+        "int bump(int* at) { barrier(CLK_LOCAL_MEM_FENCE); return ++*at; }
+        void sync(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+        typedef struct { int a, b; } Pair;
+        Pair pair(global int* from) { sync(); Pair it = {from[0], from[1]}; return it; }
+        global int* skip(global int* from, int by) { if (by < 0) return 0; sync(); return from + by; }
+        void twice(int* at) { return (void)(bump(at), bump(at)); }",
+        &[
+            case("r = n * 100 + bump(&n) * 10 + n;").gives(1, 122),
+            case("int k = 0; r = (k = n, bump(&k), k * 10);").gives(1, 20),
+            case("int k = n, m = bump(&k), t[2] = {k, bump(&k)}; r = 100 * m + 10 * t[0] + t[1];")
+                .gives(1, 223),
+            case("int k = bump(&k); r = k;").gives(0, 1),
+            case("int k = 0; r = (n && bump(&k)) + 10 * (n || bump(&k) > 5) + 100 * k;")
+                .gives(0, 100)
+                .gives(1, 111),
+            case("int k = 5; r = n ? bump(&k) : -k; n > 1 ? sync() : twice(&k); r += 100 * k;")
+                .gives(0, 695)
+                .gives(2, 606),
+            case("int k = 0; for (int j = bump(&k); j < n; j++) r += j;").gives(4, 6),
+            case("int k = 0; for (int j = 0; bump(&k) < n; j = bump(&j)) r += j;")
+                .gives(0, 0)
+                .gives(5, 6),
+            case("int k = 0; do { if (k == 1) continue; r += 10; } while (bump(&k) < n);")
+                .gives(0, 10)
+                .gives(3, 20),
+            case("int k = n; switch (bump(&k)) { case 1: r = 1; case 2 ... 3: r += 10; break; default: r = 7; }")
+                .gives(0, 11)
+                .gives(2, 10)
+                .gives(3, 7),
+            case("int k = 0; p[bump(&k) + n] += bump(p); r = p[7];").gives(6, 68),
+            case("r = pair(g + i).b;")
+                .within("Pair pair(")
+                .gives(6, 17)
+                .stops(7, "read from[8] of [8]"),
+            case("r = skip(g, n)[1];")
+                .gives(6, 17)
+                .stops(-1, "read skip(g, n)[1] of [0]"),
+        ],
+    );
 }
