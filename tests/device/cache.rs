@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use cl_runtime::DiskCache;
 use cl_runtime::prelude::*;
 
-use crate::support::{assert_passes, fails, fresh_context, is_rerun, rerun, with_environment};
+use crate::support::{
+    assert_passes, fails, fresh_context, is_rerun, rerun, rerun_as, with_environment,
+};
 
 const TEXT: &str = "kernel void store(global int* out) { out[get_global_id(0)] = VALUE; }";
 
@@ -93,31 +95,47 @@ fn a_cached_program_is_still_checked() {
 }
 
 #[test]
-fn a_changed_header_is_a_new_program() {
+fn a_header_that_changes_or_comes_to_exist_makes_a_new_program() {
     let folder = tempfile::tempdir().unwrap();
-    let (text, options) = (
-        format!("#include \"value.h\"\n{TEXT}"),
-        BuildOptions::new().include(folder.path()),
+    let text = format!(
+        "#if __has_include(\"value.h\")\n#include \"value.h\"\n#else\n#define VALUE 0\n#endif\n{TEXT}"
     );
-    for value in [1, 2] {
-        fs::write(
-            folder.path().join("value.h"),
-            format!("#define VALUE {value}"),
-        )
-        .unwrap();
-        let ctx = fresh_context(DiskCache::at(folder.path()));
-        assert_eq!(
-            stored_by(&ctx, &Program::from_source(&ctx, &text, &options).unwrap()),
-            value
-        );
-        assert_eq!(
-            stored_by(
-                &ctx,
-                &Program::from_generator(&ctx, "key", &options, || text.clone()).unwrap()
-            ),
-            value
-        );
+    let options = BuildOptions::new().include(folder.path());
+    let context = || fresh_context(DiskCache::at(folder.path()));
+    let lasting = context();
+    for value in [0, 1, 2] {
+        if value > 0 {
+            let header = format!("#define VALUE {value}");
+            fs::write(folder.path().join("value.h"), header).unwrap();
+        }
+        for ctx in [&lasting, &context()] {
+            for program in [
+                Program::from_generator(ctx, "key", &options, || text.clone()),
+                Program::from_source(ctx, &text, &options),
+            ] {
+                assert_eq!(stored_by(ctx, &program.unwrap()), value);
+            }
+        }
     }
+}
+
+#[test]
+fn two_applications_may_give_their_generators_one_key() {
+    if is_rerun() {
+        return assert!(!is_cached(&Context::new().unwrap(), 1));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    assert!(!is_cached(&fresh_context(DiskCache::at(folder.path())), 1));
+    let this = std::env::current_exe().unwrap();
+    let beside = tempfile::tempdir_in(this.parent().unwrap()).unwrap();
+    let other = beside.path().join(this.file_name().unwrap());
+    fs::hard_link(&this, &other).unwrap();
+    let variables = [
+        ("CL_CACHE_DIR", folder.path().to_str().unwrap()),
+        ("CL_NO_CACHE", ""),
+    ];
+    assert_passes(rerun_as(&other, &variables));
+    assert_eq!(files(folder.path()).len(), 2);
 }
 
 #[test]
@@ -157,6 +175,23 @@ fn the_least_recently_used_programs_make_room() {
         [false, true, false, true, false]
     );
     assert_eq!(files(folder.path()).len(), 2);
+}
+
+#[test]
+fn a_program_that_is_larger_than_the_cache_pushes_out_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(!is_cached(&fresh_context(DiskCache::at(folder.path())), 1));
+    let before = files(folder.path());
+    let room = fs::metadata(&before[0]).unwrap().len() + 100;
+    let ctx = fresh_context(DiskCache::at(folder.path()).max_bytes(room));
+    let longer = format!("{TEXT} {}", TEXT.replace("store", "another"));
+    Program::from_source(&ctx, &longer, &BuildOptions::new().define("VALUE", 1)).unwrap();
+    assert_eq!(files(folder.path()), before);
+}
+
+#[test]
+fn an_empty_path_is_the_working_folder() {
+    assert_eq!(DiskCache::at(""), DiskCache::at("."));
 }
 
 #[test]

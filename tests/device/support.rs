@@ -1,6 +1,7 @@
 //! What the tests share.
 
 use std::fmt::Debug;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
@@ -74,8 +75,12 @@ pub(crate) fn is_rerun() -> bool {
 
 /// Starts the calling test in another process. An empty value removes a variable.
 pub(crate) fn rerun(variables: &[(&str, &str)]) -> Child {
+    rerun_as(&std::env::current_exe().unwrap(), variables)
+}
+
+pub(crate) fn rerun_as(program: &Path, variables: &[(&str, &str)]) -> Child {
     let name = std::thread::current().name().unwrap().to_owned();
-    let mut child = Command::new(std::env::current_exe().unwrap());
+    let mut child = Command::new(program);
     for (variable, value) in variables {
         if value.is_empty() {
             child.env_remove(variable)

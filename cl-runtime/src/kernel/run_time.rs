@@ -123,7 +123,8 @@ impl Program {
     /// Builds the string that `generate` returns, and calls it only if no cache has the program.
     ///
     /// `key` stands for the string in the caches, also on disk, so it must change whenever the
-    /// string would: put the generator's parameters and its version in it.
+    /// string would: put the generator's parameters and its version in it. Each executable has
+    /// keys of its own. A string that includes files is generated every time, to see if they changed.
     pub fn from_generator(
         ctx: &Context,
         key: &str,

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Built, Code, DiskCache, Source};
+use super::{Built, DiskCache, Source};
 use crate::context::Context;
 use crate::device::Device;
 use crate::driver::ContextHandle;
@@ -65,7 +65,13 @@ impl Cache {
         device: &Device,
         source: &Source,
     ) -> Result<Arc<Built>> {
-        self.find_or(context, device, key(device, source), || Ok((source, true)))
+        let key = key(device, source);
+        let slot = lock(&self.slots).slot((device.clone(), key));
+        let mut slot = lock(&slot);
+        match self.find(context, device, key, &mut slot) {
+            Some(built) => Ok(built),
+            None => self.compile(context, device, key, source, &mut slot),
+        }
     }
 
     /// Like [`build`](Self::build), for a source that `identity` stands for, and that is only made
@@ -77,12 +83,22 @@ impl Cache {
         identity: &impl Hash,
         source: impl FnOnce() -> Result<&'a Source>,
     ) -> Result<Arc<Built>> {
-        self.find_or(context, device, key(device, &("generated", identity)), || {
-            let source = source()?;
-            // The identity does not cover headers, so another process could not tell if one changed.
-            let has_headers = matches!(&source.code, Code::Translated { includes, .. } if includes.files().next().is_some());
-            Ok((source, !has_headers))
-        })
+        // Other applications use the same folder, and may choose the same identity.
+        let key = key(
+            device,
+            &("generated", std::env::current_exe().ok(), identity),
+        );
+        let slot = lock(&self.slots).slot((device.clone(), key));
+        let mut slot = lock(&slot);
+        if let Some(built) = self.find(context, device, key, &mut slot) {
+            return Ok(built);
+        }
+        let source = source()?;
+        // The identity would not tell if a header changed.
+        if source.code.depends_on_files() {
+            return self.build(context, device, source);
+        }
+        self.compile(context, device, key, source, &mut slot)
     }
 
     pub(crate) fn recall(&self, device: &Device, tuner: &impl Hash) -> Option<usize> {
@@ -97,37 +113,39 @@ impl Cache {
         disk.store(key, || Ok(winner));
     }
 
-    /// `source` also says whether its program may be kept on disk.
-    fn find_or<'a>(
+    /// The program in `slot`, or else the one on disk.
+    fn find(
         &self,
         context: &ContextHandle,
         device: &Device,
         key: u128,
-        source: impl FnOnce() -> Result<(&'a Source, bool)>,
-    ) -> Result<Arc<Built>> {
-        let slot = lock(&self.slots).slot((device.clone(), key));
-        let mut slot = lock(&slot);
-        if let Some(built) = &*slot {
-            return Ok(Arc::clone(built));
-        }
-        let disk = lock(&self.disk).clone();
-        let restored = disk.load(key).and_then(|stored| {
-            let restored = Built::restore(context, device, stored);
-            restored
+        slot: &mut Option<Arc<Built>>,
+    ) -> Option<Arc<Built>> {
+        if slot.is_none() {
+            let disk = lock(&self.disk).clone();
+            *slot = Built::restore(context, device, disk.load(key)?)
                 .inspect_err(|error| log::warn!("a cached program is built again: {error}"))
                 .ok()
-        });
-        let built = match restored {
-            Some(built) => built,
-            None => {
-                let (source, may_keep) = source()?;
-                let built = Built::compile(context, device, source)?;
-                if may_keep && built.can_be_stored() {
-                    disk.store(key, || built.to_stored(source));
-                }
-                built
-            }
-        };
+                .map(Arc::new);
+        }
+        slot.clone()
+    }
+
+    fn compile(
+        &self,
+        context: &ContextHandle,
+        device: &Device,
+        key: u128,
+        source: &Source,
+        slot: &mut Option<Arc<Built>>,
+    ) -> Result<Arc<Built>> {
+        let (built, disk) = (
+            Built::compile(context, device, source)?,
+            lock(&self.disk).clone(),
+        );
+        if built.can_be_stored() {
+            disk.store(key, || built.to_stored(source));
+        }
         Ok(Arc::clone(slot.insert(Arc::new(built))))
     }
 }

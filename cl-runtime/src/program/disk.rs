@@ -51,8 +51,10 @@ impl Default for DiskCache {
 impl DiskCache {
     /// A cache of up to 256 MiB in `folder`, which is made when it is needed.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        let is_here = folder.as_os_str().is_empty();
         Self {
-            folder: Some(folder.into()),
+            folder: Some(if is_here { ".".into() } else { folder }),
             max_bytes: DEFAULT_MAX_BYTES,
         }
     }
@@ -164,8 +166,10 @@ fn trim(folder: &Path, max_bytes: u64) -> io::Result<()> {
     programs.sort();
     let mut kept = 0;
     for (_, size, path) in programs.iter().rev() {
-        kept += size.max(&1);
-        if kept > max_bytes {
+        // One that could never fit pushes out no other.
+        let (size, is_too_large) = (*size.max(&1), *size > max_bytes);
+        kept += if is_too_large { 0 } else { size };
+        if is_too_large || kept > max_bytes {
             remove(path)?;
         }
     }

@@ -90,6 +90,13 @@ impl Code {
         Ok(Self::Verbatim { text, kernels })
     }
 
+    /// Whether it has headers, or would be another program if one came to exist.
+    pub(super) fn depends_on_files(&self) -> bool {
+        let asks = |root: &cl_syntax::Source| root.text().contains("__has_include");
+        matches!(self, Self::Translated { roots, includes, .. }
+            if includes.files().next().is_some() || roots.iter().any(asks))
+    }
+
     /// Reads the headers that `roots` can reach and that are not among those `given`.
     pub(crate) fn read_includes(
         roots: &[cl_syntax::Source],
