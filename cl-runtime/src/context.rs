@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::device::Device;
 use crate::driver::ContextHandle;
 use crate::error::{Error, Result};
-use crate::queue::{Lane, Queue, Shared};
+use crate::queue::{Queue, Shared};
 
 /// One or more devices, with their queues and built programs.
 ///
@@ -111,8 +111,7 @@ impl Queue {
                 "{device} is not in this context: pass it to `Context::from_devices`"
             )));
         };
-        let lane = Lane::new(&shared.handle, &shared.devices, index)?;
-        Ok(Self::of(shared, lane))
+        Ok(Self::of(shared, shared.new_lane(index)?))
     }
 
     /// The context that this queue belongs to.

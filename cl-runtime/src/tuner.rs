@@ -71,6 +71,8 @@ pub struct Trial<'a> {
     queue: &'a Queue,
     choice: Choice,
     time: Cell<Option<Duration>>,
+    /// The last launch before it. A fault of those may come with its data, and is not its own.
+    earlier: u64,
 }
 
 impl Tuner {
@@ -114,7 +116,8 @@ impl Tuner {
     ///
     /// `attempt` builds the kernel and passes its launch to [`Trial::time`]. It is an `Fn`, so it
     /// cannot write your buffers: it launches on a [copy](Trial::copy_of). A candidate is skipped if it does
-    /// not build or launch, or if it faults.
+    /// not build or launch, or if it faults. Other threads must leave `queue` alone meanwhile, or
+    /// their work and their faults count as a candidate's.
     ///
     /// # Errors
     /// The first candidate's, if none works.
@@ -134,9 +137,10 @@ impl Tuner {
                 queue,
                 choice: self.candidate(index),
                 time: Cell::new(None),
+                earlier: queue.last_launch(),
             };
             let outcome = attempt(&trial);
-            match (outcome.and(drain(queue)), trial.time.get()) {
+            match (outcome.and(trial.drain()), trial.time.get()) {
                 (Ok(()), Some(time)) => times.push((time, index)),
                 (Ok(()), None) => {
                     return Err(Error::invalid("a tuner's attempt must call `Trial::time`"));
@@ -185,15 +189,6 @@ impl Tuner {
     }
 }
 
-/// Finishes the queue, and takes all of a candidate's faults, so that none is blamed on the next.
-fn drain(queue: &Queue) -> Result<()> {
-    let first = queue.finish();
-    if first.is_err() {
-        while matches!(queue.finish(), Err(Error::OutOfBounds(_))) {}
-    }
-    first
-}
-
 impl Choice {
     /// The defines, for `with_options`.
     pub fn options(&self) -> &BuildOptions {
@@ -238,7 +233,7 @@ impl Trial<'_> {
         let mut sample = |repeats: u32| {
             let start = Instant::now();
             (0..repeats).try_for_each(|_| work())?;
-            self.queue.finish().map(|()| start.elapsed() / repeats)
+            self.finish().map(|()| start.elapsed() / repeats)
         };
         // The first launch pays for what the driver has put off.
         sample(1)?;
@@ -249,5 +244,18 @@ impl Trial<'_> {
         }
         self.time.set(Some(least));
         Ok(())
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.queue.finish_since(self.earlier)
+    }
+
+    /// Finishes the queue, and takes all of the candidate's faults.
+    fn drain(&self) -> Result<()> {
+        let first = self.finish();
+        if first.is_err() {
+            while matches!(self.finish(), Err(Error::OutOfBounds(_))) {}
+        }
+        first
     }
 }

@@ -7,38 +7,10 @@ use std::time::Duration;
 
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Event, Pending, Pinned};
-use opencl3::event::{CL_EVENT_COMMAND_EXECUTION_STATUS, create_user_event, set_user_event_status};
+use opencl3::event::CL_EVENT_COMMAND_EXECUTION_STATUS;
 
+use crate::gate::{Gate, PATIENCE};
 use crate::support::{ctx, fails, queue, read, upload, with_environment, zeroed};
-
-/// Holds up a queue of its own until it is opened, so that no test depends on timing.
-struct Gate {
-    queue: Queue,
-    event: opencl3::event::Event,
-}
-
-impl Gate {
-    fn new() -> Self {
-        let ctx = Context::new().unwrap();
-        let event = opencl3::event::Event::new(create_user_event(ctx.as_raw()).unwrap());
-        // SAFETY: the event is alive, and belongs to no queue.
-        unsafe { ctx.queue().after_raw(event.get()).unwrap() };
-        let queue = ctx.queue().clone();
-        Self { queue, event }
-    }
-
-    fn buffer(&self, data: &[u32]) -> Buffer<u32> {
-        Buffer::from_slice(&self.queue.context(), data).unwrap()
-    }
-
-    fn end_with(&self, status: i32) {
-        set_user_event_status(self.event.get(), status).unwrap();
-    }
-
-    fn open(&self) {
-        self.end_with(0);
-    }
-}
 
 struct Signal(mpsc::Sender<()>);
 
@@ -56,8 +28,6 @@ fn poll_pending<T: Send>(work: &mut Pending<T>) -> mpsc::Receiver<()> {
     assert!(matches!(poll, Poll::Pending));
     woken
 }
-
-const PATIENCE: Duration = Duration::from_secs(20);
 
 #[test]
 fn transfers_hand_their_memory_back() {
@@ -151,19 +121,6 @@ fn a_forgotten_transfer_is_harmless() {
     std::mem::forget(queue().upload(&mut buffer, vec![9; 1 << 16]).unwrap());
     std::mem::forget(queue().download(&buffer).unwrap());
     assert_eq!(read(&buffer), vec![9; 1 << 16]);
-}
-
-#[test]
-fn a_queue_that_is_held_up_delays_only_what_depends_on_it() {
-    let gate = Gate::new();
-    let ctx = gate.queue.context();
-    let (mut blocked, free) = (gate.buffer(&[1]), gate.buffer(&[2]));
-    gate.queue.fill(&mut blocked, 7).unwrap();
-    assert_eq!(ctx.transfer_queue().read(&free).unwrap(), [2]);
-    let dependent = ctx.transfer_queue().download(&blocked).unwrap();
-    assert!(!dependent.is_done());
-    gate.open();
-    assert_eq!(dependent.wait().unwrap(), [7]);
 }
 
 #[test]

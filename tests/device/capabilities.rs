@@ -181,6 +181,24 @@ fn a_context_in_a_static_or_a_thread_local_ends_quietly() {
 }
 
 #[test]
+fn a_process_may_end_with_its_first_launch_under_way() {
+    // With no caches, PoCL is then still compiling. The parent checks how the process ends.
+    with_environment(&[("CL_NO_CACHE", "1"), ("POCL_KERNEL_CACHE", "0")], || {
+        let ctx = Context::new().unwrap();
+        let text = "kernel void k(global int* a) { a[a[0]] = 1; }";
+        let program = Program::from_source(&ctx, text, &BuildOptions::new()).unwrap();
+        let (queue, mut out) = (
+            Queue::new(&ctx).unwrap(),
+            Buffer::<i32>::zeroed(&ctx, 1).unwrap(),
+        );
+        let kernel = program.kernel("k").unwrap();
+        kernel.launch(&queue, 1, (&mut out,)).unwrap();
+        queue.flush().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    });
+}
+
+#[test]
 #[ignore = "needs Oclgrind"]
 fn the_drivers_messages_reach_the_log() {
     struct Collector(Mutex<Vec<String>>);

@@ -96,3 +96,17 @@ fn with_no_working_candidate_the_reason_is_given() {
         &["Trial::time"],
     );
 }
+
+#[test]
+fn a_fault_that_comes_with_the_data_is_no_candidates_and_is_not_lost() {
+    let ctx = fresh_context(DiskCache::off());
+    let (queue, kernel) = (ctx.transfer_queue(), Increment::new(&ctx).unwrap());
+    let mut data = Buffer::zeroed(&ctx, 4).unwrap();
+    kernel.launch(ctx.queue(), 5, &mut data).unwrap();
+    let only = Tuner::new("inherits").tune(queue, |trial| {
+        let mut scratch = trial.copy_of(&data)?;
+        trial.time(|| kernel.launch(queue, 4, &mut scratch))
+    });
+    only.unwrap();
+    fails(ctx.queue().read(&data), &["`data[4]`"]);
+}

@@ -14,6 +14,8 @@ use crate::sync::lock;
 pub(super) const MIN_BYTES: usize = 64 << 10;
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_BUFFERS: usize = 64;
+/// One buffer to upload, one to compute on, and one to download.
+const TURNS: usize = 3;
 
 pub(crate) struct Pool {
     /// With their sizes, the oldest first.
@@ -37,9 +39,21 @@ impl Pool {
     }
 
     /// A buffer that reads as zeros. The oldest is the likeliest to have no work left on it.
-    pub(super) fn take(&self, size: usize) -> Option<Memory> {
+    ///
+    /// Its first use waits for that work, which would hold up another queue. So if work `may_overlap`,
+    /// the caller is sent to the driver until a few buffers of the size take turns.
+    pub(super) fn take(&self, size: usize, may_overlap: bool) -> Option<Memory> {
         let mut kept = lock(&self.kept);
-        let position = kept.iter().position(|&(own, _)| own == size)?;
+        let fitting = || (kept.iter().enumerate()).filter(|(_, (own, _))| *own == size);
+        let (mut position, _) = fitting().next()?;
+        if may_overlap {
+            let bytes: usize = kept.iter().map(|(size, _)| size).sum();
+            match fitting().find(|(_, (_, memory))| memory.is_idle()) {
+                Some((idle, _)) => position = idle,
+                None if fitting().count() < TURNS && size <= self.max_bytes - bytes => return None,
+                None => {}
+            }
+        }
         let (_, memory) = kept.remove(position)?;
         drop(kept);
         memory.recycled(size)

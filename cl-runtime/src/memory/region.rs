@@ -44,7 +44,10 @@ impl Region {
     pub(crate) fn zeroed(context: &Arc<Shared>, size: usize) -> Result<Self> {
         let is_pooled = size >= super::pool::MIN_BYTES;
         let region = Self::allocate(context, size, || {
-            if let Some(memory) = is_pooled.then(|| context.pool.take(size)).flatten() {
+            if let Some(memory) = is_pooled
+                .then(|| context.pool.take(size, context.has_many_lanes()))
+                .flatten()
+            {
                 return Ok((memory, None));
             }
             let flags = CL_MEM_READ_WRITE | context.allocation_flags();

@@ -78,6 +78,16 @@ impl Memory {
         Some(self)
     }
 
+    /// Whether every command that uses it is known to have ended.
+    pub(crate) fn is_idle(&self) -> bool {
+        let history = lock(&self.history);
+        history
+            .writer
+            .iter()
+            .chain(&history.readers)
+            .all(Use::has_ended)
+    }
+
     pub(crate) fn permitting(self, permit: Permit) -> Self {
         Self { permit, ..self }
     }
@@ -130,6 +140,11 @@ impl History {
     /// New contents owe nothing to the old launches, nor may they share their record.
     pub(super) fn forget_contents(&mut self) {
         self.suspects.clear();
+        self.leave_record();
+    }
+
+    /// Gives later launches a record of their own, so that reading this one does not wait for them.
+    pub(super) fn leave_record(&mut self) {
         self.fault_record.take_if(|record| !record.is_idle());
     }
 

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use super::leftovers::Leftovers;
 use crate::device::Device;
 use crate::driver::{Command, ContextHandle, Enqueued, EventHandle, QueueHandle};
 use crate::error::Result;
@@ -21,6 +22,8 @@ pub(crate) struct Lane {
     pub(crate) device: usize,
     /// No other lane ever has it.
     pub(crate) id: u64,
+    /// Where its work goes when it is dropped, if anything has to wait for that.
+    leftovers: Option<Arc<Leftovers>>,
 }
 
 #[derive(Default)]
@@ -36,12 +39,18 @@ impl Lane {
         context: &ContextHandle,
         devices: &[Device],
         device: usize,
+        leftovers: Option<&Arc<Leftovers>>,
     ) -> Result<Arc<Self>> {
         let plain = QueueHandle::new(context, devices[device].info().id)?;
-        Ok(Self::of(plain, device))
+        Ok(Self::with(plain, device, leftovers.cloned()))
     }
 
+    /// For a queue of other code's.
     pub(crate) fn of(plain: QueueHandle, device: usize) -> Arc<Self> {
+        Self::with(plain, device, None)
+    }
+
+    fn with(plain: QueueHandle, device: usize, leftovers: Option<Arc<Leftovers>>) -> Arc<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
             plain,
@@ -49,6 +58,7 @@ impl Lane {
             state: RwLock::default(),
             device,
             id: COUNT.fetch_add(1, Relaxed),
+            leftovers,
         })
     }
 
@@ -177,6 +187,18 @@ impl Lane {
 
     fn write(&self) -> RwLockWriteGuard<'_, State> {
         self.state.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Lane {
+    fn drop(&mut self) {
+        // Other code may have put work on it that it means to set off later.
+        let is_exposed = self.read().exposed;
+        if let Some(leftovers) = self.leftovers.as_ref().filter(|_| !is_exposed)
+            && let Ok(end) = self.marker()
+        {
+            leftovers.add(end);
+        }
     }
 }
 

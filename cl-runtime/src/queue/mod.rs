@@ -3,6 +3,7 @@
 mod faults;
 mod history;
 mod lane;
+mod leftovers;
 mod lent;
 mod mapping;
 mod pending;
@@ -54,10 +55,20 @@ impl Queue {
     /// # Errors
     /// [`Error::OutOfBounds`] for a fault in that work that no other wait has reported.
     pub fn finish(&self) -> Result<()> {
+        self.finish_since(0)
+    }
+
+    /// The number of the context's last launch that can fault.
+    pub(crate) fn last_launch(&self) -> u64 {
+        self.shared.records.last_launch()
+    }
+
+    /// Like [`finish`](Self::finish), and reports only the launches after number `earlier`.
+    pub(crate) fn finish_since(&self, earlier: u64) -> Result<()> {
         let inquiry = self.inquire_about_all()?;
         self.lane.finish()?;
         self.shared.abandoned.free_stopped();
-        inquiry.verdict()
+        inquiry.verdict_since(earlier)
     }
 
     pub(crate) fn of(shared: &Arc<Shared>, lane: Arc<Lane>) -> Self {

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use opencl3::memory::CL_MEM_ALLOC_HOST_PTR;
 
 use super::faults::Records;
+use super::leftovers::Leftovers;
 use super::lent::Abandoned;
 use super::{Lane, Watch};
 use crate::device::{Device, DeviceKind};
@@ -33,13 +34,19 @@ pub(crate) struct Shared {
     pub(crate) staging: Staging,
     /// `NO_LANE`, `MANY_LANES`, or the address of the only lane that has had work.
     busy_lane: AtomicUsize,
+    /// `None` unless the driver needs its work waited for.
+    leftovers: Option<Arc<Leftovers>>,
     /// Last, so that it is released after what was made from it.
     pub(crate) handle: ContextHandle,
 }
 
 impl Shared {
     pub(crate) fn new(handle: ContextHandle, devices: Vec<Device>) -> Result<Self> {
-        let lane = || Lane::new(&handle, &devices, 0).map(|lane| (lane, Arc::default()));
+        let compiles_here = |it: &Device| it.info().is_pocl() && is_host(it);
+        let leftovers = devices.iter().any(compiles_here).then(Arc::default);
+        let lane = || {
+            Lane::new(&handle, &devices, 0, leftovers.as_ref()).map(|lane| (lane, Arc::default()))
+        };
         Ok(Self {
             lanes: [lane()?, lane()?],
             abandoned: Abandoned::default(),
@@ -51,15 +58,24 @@ impl Shared {
             devices,
             programs: Cache::default(),
             busy_lane: AtomicUsize::new(NO_LANE),
+            leftovers,
             handle,
         })
+    }
+
+    /// `device` is an index into the context's devices.
+    pub(crate) fn new_lane(&self, device: usize) -> Result<Arc<Lane>> {
+        Lane::new(&self.handle, &self.devices, device, self.leftovers.as_ref())
+    }
+
+    /// Whether more than one lane has had work.
+    pub(crate) fn has_many_lanes(&self) -> bool {
+        self.busy_lane.load(Relaxed) == MANY_LANES
     }
 
     /// Flags for memory with no contents yet. PoCL aborts if it allocates at first use and finds no
     /// room, so a CPU is made to allocate at once, which fails with an error.
     pub(crate) fn allocation_flags(&self) -> u64 {
-        let is_host =
-            |device: &Device| device.kind() == DeviceKind::Cpu && device.shares_host_memory();
         if self.devices.iter().all(is_host) {
             CL_MEM_ALLOC_HOST_PTR
         } else {
@@ -81,7 +97,7 @@ impl Shared {
         if let Some(lane) = self.idle_lane.get() {
             return Ok(Arc::clone(lane));
         }
-        let lane = Lane::new(&self.handle, &self.devices, 0)?;
+        let lane = Lane::new(&self.handle, &self.devices, 0, None)?;
         Ok(Arc::clone(self.idle_lane.get_or_init(|| lane)))
     }
 
@@ -106,4 +122,8 @@ impl Shared {
             }
         }
     }
+}
+
+fn is_host(device: &Device) -> bool {
+    device.kind() == DeviceKind::Cpu && device.shares_host_memory()
 }

@@ -46,11 +46,18 @@ struct Sweep {
 impl Inquiry {
     /// Waits for the records, and returns the earliest fault that nobody has been told of.
     pub(crate) fn verdict(self) -> Result<()> {
+        self.verdict_since(0)
+    }
+
+    /// Leaves the faults of the launches up to number `earlier` to other waits.
+    pub(in crate::queue) fn verdict_since(self, earlier: u64) -> Result<()> {
         self.probes.iter().try_for_each(Probe::finish)?;
         let mut faulted: Vec<_> = (self.suspects.iter())
             .filter_map(|(record, last)| {
                 Some((
-                    record.faulted_launch().filter(|launch| launch <= last)?,
+                    record
+                        .faulted_launch()
+                        .filter(|launch| (earlier + 1..=*last).contains(launch))?,
                     record,
                 ))
             })

@@ -52,6 +52,12 @@ pub(crate) struct Records {
     pub(super) slots: OnceLock<Option<Arc<Slots>>>,
 }
 
+impl Records {
+    pub(in crate::queue) fn last_launch(&self) -> u64 {
+        self.launches.load(Relaxed)
+    }
+}
+
 /// Holds the first fault of the launches that use it. They all write one buffer, so they run in
 /// the order of their numbers, and each later one depends on the first that faulted.
 pub(crate) struct Record {

@@ -356,3 +356,19 @@ fn a_whole_name_selects_its_device_though_an_earlier_one_contains_it() {
         assert_eq!(Device::select("card").unwrap().name(), "Card");
     });
 }
+
+#[test]
+fn the_last_object_of_a_context_waits_only_where_the_driver_would_crash_at_exit() {
+    alone(|| {
+        let ctx = Context::new().unwrap();
+        let is_pocl = ctx.device().platform_name() == "Portable Computing Language";
+        let (add, queue) = (Add::new(&ctx).unwrap(), Queue::new(&ctx).unwrap());
+        let [one, mut sum] = [(); 2].map(|()| Buffer::from_slice(&ctx, &[1]).unwrap());
+        add.launch(&queue, 1, &one, &mut sum).unwrap();
+        calls();
+        drop((queue, one, sum, add));
+        assert_eq!(calls().get("clWaitForEvents"), None);
+        drop(ctx);
+        assert_eq!(calls().contains_key("clWaitForEvents"), is_pocl);
+    });
+}

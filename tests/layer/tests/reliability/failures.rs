@@ -24,6 +24,21 @@ fn context() -> Context {
     Context::new().unwrap()
 }
 
+/// What a run has made, to be dropped with its state: a `drop` has no way to report a failure.
+#[derive(Default)]
+struct Kept(RefCell<Vec<Queue>>);
+
+impl Kept {
+    fn queue(&self, queue: Queue) -> Queue {
+        self.0.borrow_mut().push(queue.clone());
+        queue
+    }
+
+    fn context(&self, ctx: Context) -> Context {
+        self.queue(ctx.queue().clone()).context()
+    }
+}
+
 fn with_context(absorbed: &[&str], work: impl Fn(&Context) -> Result<()>) {
     in_child(|| sweep(absorbed, context, work));
 }
@@ -56,9 +71,9 @@ fn listing_devices_and_making_contexts() {
                 0
             })
         });
-        sweep(&[], context, |_| {
-            let ctx = Context::from_devices(Platform::all()?[0].devices())?;
-            Queue::new(&ctx)?.finish()
+        sweep(&[], Kept::default, |kept| {
+            let ctx = kept.context(Context::from_devices(Platform::all()?[0].devices())?);
+            kept.queue(Queue::new(&ctx)?).finish()
         });
     });
 }
@@ -123,9 +138,9 @@ fn launches_on_two_queues() {
 
 #[test]
 fn launches_that_fault() {
-    with_kernel(&[], |ctx, add| {
+    let work = |(add, ctx, kept): &(Add, Context, Kept)| {
         // Of its own, so that no fault of a run that was cut short is left on it.
-        let queue = Queue::new(ctx)?;
+        let queue = kept.queue(Queue::new(ctx)?);
         let (short, mut out) = (Buffer::from_slice(ctx, &[1])?, Buffer::zeroed(ctx, 2)?);
         add.launch(&queue, 2, &short, &mut out)?;
         faults(ctx.transfer_queue().read(&out))?;
@@ -134,7 +149,12 @@ fn launches_that_fault() {
         faults(queue.download(&out)?.wait())?;
         add.launch(&queue, 2, &short, &mut out)?;
         faults(queue.finish())
-    });
+    };
+    let prepare = || {
+        let ctx = context();
+        (Add::new(&ctx).unwrap(), ctx, Kept::default())
+    };
+    in_child(|| sweep(&[], prepare, work));
 }
 
 #[test]
@@ -302,10 +322,8 @@ fn profiling() {
 #[test]
 fn raw_handles() {
     // SAFETY: each object is alive, and idle or on the queue that goes on to use it.
-    let work = |(theirs, adopted): &(Context, RefCell<Vec<Context>>)| unsafe {
-        let ours = Context::from_raw(theirs.as_raw())?;
-        // It goes with the state, since its `drop` has no way to report a failure.
-        adopted.borrow_mut().push(ours.clone());
+    let work = |(theirs, kept): &(Context, Kept)| unsafe {
+        let ours = kept.context(Context::from_raw(theirs.as_raw())?);
         let queue = Queue::from_raw(&ours, theirs.queue().as_raw())?;
         let mut buffer = Buffer::from_slice(theirs, &[7u32])?;
         let image = Image1d::<Float4>::zeroed(theirs, 3)?;
@@ -320,5 +338,5 @@ fn raw_handles() {
         assert_eq!((queue.read(&buffer)?, image.len()), (vec![7], 3));
         Ok(())
     };
-    in_child(|| sweep(&[STATUS], || (context(), RefCell::default()), work));
+    in_child(|| sweep(&[STATUS], || (context(), Kept::default()), work));
 }
