@@ -64,7 +64,7 @@ fn a_new_buffer_is_written_while_a_dropped_one_of_its_size_is_in_use() {
     let gate = Gate::in_queue_of(&ctx);
     drop(filled(ctx.queue()));
     let other = ctx.transfer_queue();
-    assert!(ends_before(&gate, || other.read(&filled(other))).unwrap() == [7; LEN]);
+    assert!(ends_before(&gate, || other.read(&filled(other))).unwrap() == vec![7; LEN]);
 }
 
 #[test]

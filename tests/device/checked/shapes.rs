@@ -87,7 +87,7 @@ fn run(shapes: &[Shape], element: &mut u32) -> Result<(), Jump> {
             Shape::Store(number) => *element = element.wrapping_mul(3).wrapping_add(*number),
             Shape::Operand(it, _) if it.holds => run(&[Shape::Store(1)], element)?,
             Shape::If(it, then, otherwise) => {
-                run(if it.holds { then } else { otherwise }, element)?
+                run(if it.holds { then } else { otherwise }, element)?;
             }
             Shape::Switch(it, first, second) => {
                 let first: &[_] = if it.holds { first } else { &[] };
