@@ -120,7 +120,7 @@ impl Tuner {
     /// their work and their faults count as a candidate's.
     ///
     /// # Errors
-    /// The first candidate's, if none works.
+    /// The first candidate's, if none works, or a fault of earlier work that no wait has reported.
     pub fn tune(
         &self,
         queue: &Queue,
@@ -140,7 +140,11 @@ impl Tuner {
                 earlier: queue.last_launch(),
             };
             let outcome = attempt(&trial);
+            // The attempt has read its data, and got a fault that came with it.
+            let is_inherited = matches!(outcome, Err(Error::OutOfBounds(_)))
+                && queue.last_reported() <= trial.earlier;
             match (outcome.and(trial.drain()), trial.time.get()) {
+                (Err(fault), _) if is_inherited => return Err(fault),
                 (Ok(()), Some(time)) => times.push((time, index)),
                 (Ok(()), None) => {
                     return Err(Error::invalid("a tuner's attempt must call `Trial::time`"));

@@ -37,17 +37,16 @@ fn a_queue_that_is_held_up_delays_only_what_depends_on_it() {
 }
 
 #[test]
-fn a_copy_is_read_while_a_later_kernel_waits_to_change_the_original() {
+fn a_snapshot_downloads_while_a_later_kernel_waits_to_change_the_original() {
     let ctx = Context::new().unwrap();
     let (queue, step) = (ctx.queue(), Step::new(&ctx).unwrap());
     let [mut state, mut snapshot] = [(); 2].map(|()| Buffer::from_slice(&ctx, &[1, 0]).unwrap());
-    ctx.transfer_queue().fill(&mut snapshot, 9).unwrap();
     step.launch(queue, 1, &mut state).unwrap();
     queue.copy(&state, &mut snapshot).unwrap();
+    let download = ctx.transfer_queue().download(&snapshot).unwrap();
     let gate = Gate::in_queue_of(&ctx);
     step.launch(queue, 1, &mut state).unwrap();
-    let read = ends_before(&gate, || ctx.transfer_queue().read(&snapshot));
-    assert_eq!(read.unwrap(), [1, 1]);
+    assert_eq!(ends_before(&gate, || download.wait()).unwrap(), [1, 1]);
     assert_eq!(queue.read(&state).unwrap(), [1, 2]);
 }
 

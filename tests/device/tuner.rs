@@ -109,4 +109,13 @@ fn a_fault_that_comes_with_the_data_is_no_candidates_and_is_not_lost() {
     });
     only.unwrap();
     fails(ctx.queue().read(&data), &["`data[4]`"]);
+
+    kernel.launch(ctx.queue(), 5, &mut data).unwrap();
+    let reading = Tuner::new("reads")
+        .local_sizes([1, 2])
+        .tune(queue, |trial| {
+            queue.read(&trial.copy_of(&data)?)?;
+            trial.time(|| Ok(()))
+        });
+    fails(reading, &["`data[4]`"]);
 }

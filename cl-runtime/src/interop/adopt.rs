@@ -13,7 +13,7 @@ use crate::driver::{ContextHandle, DeviceId, EventHandle, MemHandle, QueueHandle
 use crate::error::{Error, Result};
 use crate::image::{Image, ImageShape, Pixel};
 use crate::memory::{Buffer, Region};
-use crate::queue::{Lane, Memory, Permit, Queue, Shared};
+use crate::queue::{Memory, Permit, Queue, Shared};
 use crate::types::ClType;
 
 impl Device {
@@ -65,8 +65,7 @@ impl Queue {
         let device = devices
             .position(|device| device.as_raw().addr() == address)
             .ok_or_else(|| Error::invalid("the raw queue is on none of the context's devices"))?;
-        let lane = Lane::of(handle, device);
-        lane.expose();
+        let lane = ctx.shared().adopted_lane(handle, device);
         Ok(Self::of(ctx.shared(), lane))
     }
 

@@ -35,10 +35,6 @@ impl<'a> Work<'a> {
         let kind = SpanKind::Transfer;
         Self { name, kind, bytes }
     }
-
-    pub(crate) fn is_kernel(self) -> bool {
-        self.kind == SpanKind::Kernel
-    }
 }
 
 /// The recordings under way in a context.

@@ -140,11 +140,6 @@ impl History {
     /// New contents owe nothing to the old launches, nor may they share their record.
     pub(super) fn forget_contents(&mut self) {
         self.suspects.clear();
-        self.leave_record();
-    }
-
-    /// Gives later launches a record of their own, so that reading this one does not wait for them.
-    pub(super) fn leave_record(&mut self) {
         self.fault_record.take_if(|record| !record.is_idle());
     }
 

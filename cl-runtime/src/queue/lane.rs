@@ -42,15 +42,14 @@ impl Lane {
         leftovers: Option<&Arc<Leftovers>>,
     ) -> Result<Arc<Self>> {
         let plain = QueueHandle::new(context, devices[device].info().id)?;
-        Ok(Self::with(plain, device, leftovers.cloned()))
+        Ok(Self::of(plain, device, leftovers))
     }
 
-    /// For a queue of other code's.
-    pub(crate) fn of(plain: QueueHandle, device: usize) -> Arc<Self> {
-        Self::with(plain, device, None)
-    }
-
-    fn with(plain: QueueHandle, device: usize, leftovers: Option<Arc<Leftovers>>) -> Arc<Self> {
+    pub(super) fn of(
+        plain: QueueHandle,
+        device: usize,
+        leftovers: Option<&Arc<Leftovers>>,
+    ) -> Arc<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
             plain,
@@ -58,7 +57,7 @@ impl Lane {
             state: RwLock::default(),
             device,
             id: COUNT.fetch_add(1, Relaxed),
-            leftovers,
+            leftovers: leftovers.cloned(),
         })
     }
 
@@ -126,6 +125,7 @@ impl Lane {
 
     /// The driver's queue, for other code to put commands on.
     pub(crate) fn expose(&self) -> &QueueHandle {
+        self.leftovers.as_deref().inspect(|it| it.forgo());
         let mut state = self.write();
         state.exposed = true;
         self.return_to_plain(&mut state);
@@ -192,9 +192,8 @@ impl Lane {
 
 impl Drop for Lane {
     fn drop(&mut self) {
-        // Other code may have put work on it that it means to set off later.
-        let is_exposed = self.read().exposed;
-        if let Some(leftovers) = self.leftovers.as_ref().filter(|_| !is_exposed)
+        if let Some(leftovers) = &self.leftovers
+            && !leftovers.is_forgone()
             && let Ok(end) = self.marker()
         {
             leftovers.add(end);

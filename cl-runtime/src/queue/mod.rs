@@ -63,6 +63,11 @@ impl Queue {
         self.shared.records.last_launch()
     }
 
+    /// The number of the launch whose fault was reported last, on any queue.
+    pub(crate) fn last_reported(&self) -> u64 {
+        self.shared.records.last_reported()
+    }
+
     /// Like [`finish`](Self::finish), and reports only the launches after number `earlier`.
     pub(crate) fn finish_since(&self, earlier: u64) -> Result<()> {
         let inquiry = self.inquire_about_all()?;

@@ -10,7 +10,7 @@ use super::leftovers::Leftovers;
 use super::lent::Abandoned;
 use super::{Lane, Watch};
 use crate::device::{Device, DeviceKind};
-use crate::driver::ContextHandle;
+use crate::driver::{ContextHandle, QueueHandle};
 use crate::error::{Error, Result};
 use crate::memory::{Pool, Staging};
 use crate::profile::Recorders;
@@ -66,6 +66,13 @@ impl Shared {
     /// `device` is an index into the context's devices.
     pub(crate) fn new_lane(&self, device: usize) -> Result<Arc<Lane>> {
         Lane::new(&self.handle, &self.devices, device, self.leftovers.as_ref())
+    }
+
+    /// For a queue that other code has made, and may go on using.
+    pub(crate) fn adopted_lane(&self, queue: QueueHandle, device: usize) -> Arc<Lane> {
+        let lane = Lane::of(queue, device, self.leftovers.as_ref());
+        lane.expose();
+        lane
     }
 
     /// Whether more than one lane has had work.

@@ -161,13 +161,6 @@ impl Queue {
             history.owed_zeros = None;
             history.record(&self.lane, event.clone(), access.mode != Mode::Read);
         }
-        let is_copy = buffers > 1 && !work.is_kernel();
-        for source in locked
-            .iter_mut()
-            .filter(|it| is_copy && it.access.mode == Mode::Read)
-        {
-            source.history.leave_record();
-        }
         let launch = checks
             .zip(recording)
             .map(|((record, _), recording)| (record, recording.launch));

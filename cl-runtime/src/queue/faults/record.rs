@@ -46,6 +46,8 @@ impl Recording<'_> {
 pub(crate) struct Records {
     /// Numbers the launches from 1, so that the earliest of several faults is reported first.
     launches: AtomicU64,
+    /// The number of the launch whose fault was reported last.
+    reported: AtomicU64,
     /// Clean records of dropped buffers.
     spare: Mutex<Vec<Memory>>,
     /// Made at the first wait that needs them. `None` where they would not pay, or cannot be had.
@@ -55,6 +57,10 @@ pub(crate) struct Records {
 impl Records {
     pub(in crate::queue) fn last_launch(&self) -> u64 {
         self.launches.load(Relaxed)
+    }
+
+    pub(in crate::queue) fn last_reported(&self) -> u64 {
+        self.reported.load(Relaxed)
     }
 }
 
@@ -187,7 +193,8 @@ impl Record {
 
     /// Only one caller gets it.
     pub(super) fn take_fault(&self) -> Option<Box<Fault>> {
-        let (_, fault) = lock(&self.state).unreported.take()?;
+        let (launch, fault) = lock(&self.state).unreported.take()?;
+        self.records.reported.store(launch, Relaxed);
         self.settled.store(u64::MAX, Relaxed);
         Some(fault)
     }

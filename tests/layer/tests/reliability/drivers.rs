@@ -370,5 +370,11 @@ fn the_last_object_of_a_context_waits_only_where_the_driver_would_crash_at_exit(
         assert_eq!(calls().get("clWaitForEvents"), None);
         drop(ctx);
         assert_eq!(calls().contains_key("clWaitForEvents"), is_pocl);
+
+        // Whoever has a queue's handle may be holding up the work of any queue.
+        let lending = Context::new().unwrap();
+        assert!(!lending.transfer_queue().as_raw().is_null());
+        drop(lending);
+        assert_eq!(calls().get("clWaitForEvents"), None);
     });
 }
