@@ -114,3 +114,52 @@ fn a_disk_that_fills_in_the_middle_of_a_file_fails_no_build_and_keeps_no_part() 
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
     });
 }
+
+/// Permissions do not bind root, so it does its file work as `nobody`. For other users it does nothing.
+fn heed_permissions(heeds: bool) {
+    const NOBODY: libc::uid_t = 65534;
+    // SAFETY: the calls change only who this thread opens files as.
+    unsafe { libc::setfsuid(if heeds { NOBODY } else { libc::geteuid() }) };
+}
+
+#[test]
+fn a_read_only_folder_serves_what_it_has_and_fails_no_build() {
+    use std::os::unix::fs::PermissionsExt;
+    alone(|| {
+        let folder = tempfile::tempdir().unwrap();
+        let files = || {
+            Vec::from_iter(
+                folder
+                    .path()
+                    .read_dir()
+                    .unwrap()
+                    .map(|it| it.unwrap().path()),
+            )
+        };
+        let permit = |path: &std::path::Path, mode| {
+            std::fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
+        };
+        assert_eq!(loads_and_compiles(&folder), [0, 1]);
+        let filled = files();
+        permit(&filled[0], 0o444);
+        permit(folder.path(), 0o555);
+        // Only between two calls, because the driver writes files of its own.
+        intercept(|call| {
+            heed_permissions(false);
+            // SAFETY: the arguments are the caller's own.
+            let result = unsafe { call.forward() };
+            heed_permissions(true);
+            Some(result)
+        });
+        assert_eq!(loads_and_compiles(&folder), [1, 0]);
+        for _ in 0..2 {
+            assert_eq!(
+                with_options(&folder, &BuildOptions::new().define("A", 1)),
+                [0, 1]
+            );
+        }
+        heed_permissions(false);
+        permit(folder.path(), 0o700);
+        assert_eq!(files(), filled);
+    });
+}
