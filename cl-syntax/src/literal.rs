@@ -71,18 +71,14 @@ fn integer_type(value: u64, radix: u32, suffix: &str) -> Option<Scalar> {
     })
 }
 
-/// Another spelling of a number that Clang would make a `long long` or a `long double`. OpenCL C
-/// has neither, and in Clang they are of 128 bits.
+/// A spelling of a 64-bit number that Clang cannot take for a `long long` or a `long double`.
+/// OpenCL C has neither, and in Clang they are of 128 bits.
 pub(crate) fn narrowed(text: &str, number: Number) -> Option<String> {
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
-    let suffix = &text[digits.len()..];
-    let longs = suffix.matches(['l', 'L']).count();
     match number {
-        Number::Integer(_, Scalar::Long) if longs == 2 => Some(format!("{digits}L")),
-        Number::Integer(_, Scalar::Ulong) if suffix.len() != 2 || longs == 2 => {
-            Some(format!("{digits}UL"))
-        }
-        Number::Float(..) if longs == 1 => Some(digits.to_owned()),
+        Number::Integer(_, Scalar::Long) => Some(format!("{digits}L")),
+        Number::Integer(_, Scalar::Ulong) => Some(format!("{digits}UL")),
+        Number::Float(_, Scalar::Double) => Some(digits.to_owned()),
         _ => None,
     }
 }

@@ -47,10 +47,10 @@ impl Pool {
         let fitting = || (kept.iter().enumerate()).filter(|(_, (own, _))| *own == size);
         let (mut position, _) = fitting().next()?;
         if may_overlap {
-            let bytes: usize = kept.iter().map(|(size, _)| size).sum();
+            let room = self.max_bytes - total_size(&kept);
             match fitting().find(|(_, (_, memory))| memory.is_idle()) {
                 Some((idle, _)) => position = idle,
-                None if fitting().count() < TURNS && size <= self.max_bytes - bytes => return None,
+                None if fitting().count() < TURNS && size <= room => return None,
                 None => {}
             }
         }
@@ -65,7 +65,7 @@ impl Pool {
         }
         let mut kept = lock(&self.kept);
         kept.push_back((size, memory));
-        let mut bytes: usize = kept.iter().map(|(size, _)| size).sum();
+        let mut bytes = total_size(&kept);
         let mut evicted = Vec::new();
         while (bytes > self.max_bytes || kept.len() > MAX_BUFFERS)
             && let Some((size, memory)) = kept.pop_front()
@@ -89,6 +89,10 @@ impl Pool {
     /// Gives everything back to the driver, and says how many bytes that was.
     pub(crate) fn release(&self) -> usize {
         let kept = std::mem::take(&mut *lock(&self.kept));
-        kept.iter().map(|(size, _)| size).sum()
+        total_size(&kept)
     }
+}
+
+fn total_size(kept: &VecDeque<(usize, Memory)>) -> usize {
+    kept.iter().map(|(size, _)| size).sum()
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, Mutex};
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -84,10 +85,9 @@ impl Cache {
         source: impl FnOnce() -> Result<&'a Source>,
     ) -> Result<Arc<Built>> {
         // Other applications use the same folder, and may choose the same identity.
-        let key = key(
-            device,
-            &("generated", std::env::current_exe().ok(), identity),
-        );
+        static APPLICATION: LazyLock<Option<PathBuf>> =
+            LazyLock::new(|| std::env::current_exe().ok());
+        let key = key(device, &("generated", &*APPLICATION, identity));
         let slot = lock(&self.slots).slot((device.clone(), key));
         let mut slot = lock(&slot);
         if let Some(built) = self.find(context, device, key, &mut slot) {

@@ -64,12 +64,7 @@ impl Memory {
                 .as_ref()
                 .is_some_and(|event| event.has_ended().is_err())
         };
-        if history
-            .writer
-            .iter()
-            .chain(&history.readers)
-            .any(has_failed)
-        {
+        if history.uses().any(has_failed) {
             return None;
         }
         history.owed_zeros = Some(Zeros::Buffer(size));
@@ -80,12 +75,7 @@ impl Memory {
 
     /// Whether every command that uses it is known to have ended.
     pub(crate) fn is_idle(&self) -> bool {
-        let history = lock(&self.history);
-        history
-            .writer
-            .iter()
-            .chain(&history.readers)
-            .all(Use::has_ended)
+        lock(&self.history).uses().all(Use::has_ended)
     }
 
     pub(crate) fn permitting(self, permit: Permit) -> Self {
@@ -95,9 +85,8 @@ impl Memory {
     /// Blocks until every command that uses the memory has ended. The caller is its only user.
     pub(crate) fn wait_until_unused(&self) -> Result<()> {
         let history = std::mem::take(&mut *lock(&self.history));
-        let uses = history.writer.iter().chain(&history.readers);
         // Each is waited for, whatever the others gave.
-        let waits: Vec<_> = uses.map(Use::wait).collect();
+        let waits: Vec<_> = history.uses().map(Use::wait).collect();
         waits.into_iter().collect()
     }
 
@@ -137,6 +126,10 @@ struct Use {
 pub(super) type Events = SmallVec<[Arc<EventHandle>; 4]>;
 
 impl History {
+    fn uses(&self) -> impl Iterator<Item = &Use> {
+        self.writer.iter().chain(&self.readers)
+    }
+
     /// New contents owe nothing to the old launches, nor may they share their record.
     pub(super) fn forget_contents(&mut self) {
         self.suspects.clear();
