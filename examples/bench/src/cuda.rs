@@ -84,21 +84,27 @@ impl Cuda {
         Ok(value)
     }
 
-    pub(crate) fn upload<T: Pod>(&self, data: &[T]) -> Result<Memory<'_>> {
-        let (bytes, mut address) = (bytemuck::cast_slice::<T, u8>(data), std::ptr::null_mut());
+    pub(crate) fn zeroed(&self, size: usize) -> Result<Memory<'_>> {
+        let mut address = std::ptr::null_mut();
         // SAFETY: it writes one pointer.
-        unsafe {
-            call!(self.0, cudaMalloc(&mut address => *mut *mut c_void, bytes.len() => usize))
-        };
+        unsafe { call!(self.0, cudaMalloc(&mut address => *mut *mut c_void, size => usize)) };
         let memory = Memory {
             cuda: self,
             address,
-            size: bytes.len(),
+            size,
         };
+        // SAFETY: the allocation has that many bytes.
+        unsafe { call!(self.0, cudaMemset(address => *mut c_void, 0 => c_int, size => usize)) };
+        Ok(memory)
+    }
+
+    pub(crate) fn upload<T: Pod>(&self, data: &[T]) -> Result<Memory<'_>> {
+        let bytes = bytemuck::cast_slice::<T, u8>(data);
+        let memory = self.zeroed(bytes.len())?;
         // SAFETY: both sides have that many bytes.
         unsafe {
             call!(self.0, cudaMemcpy(
-                address => *mut c_void, bytes.as_ptr() => *const u8,
+                memory.address => *mut c_void, bytes.as_ptr() => *const u8,
                 bytes.len() => usize, HOST_TO_DEVICE => c_int,
             ));
         }

@@ -3,6 +3,7 @@
 use std::ffi::{c_int, c_uint, c_void};
 
 use anyhow::{Result, ensure};
+use cl_filters::Layout;
 use cl_filters::image::{ColorType, DynamicImage};
 use libloading::Library;
 
@@ -130,6 +131,21 @@ impl Npp {
             size,
             pitch: pitch.try_into()?,
             color: image.color(),
+        })
+    }
+
+    /// A frame of zeros.
+    pub(crate) fn blank(&self, layout: Layout) -> Result<Frame<'_>> {
+        let row = layout.width() as usize * usize::from(layout.color().bytes_per_pixel());
+        let (pitch, rows) = (
+            row.next_multiple_of(PITCH_ALIGNMENT),
+            layout.height() as usize,
+        );
+        Ok(Frame {
+            memory: self.cuda.zeroed(pitch * (rows + 2 * SPARE_ROWS))?,
+            size: Pair(layout.width().try_into()?, rows.try_into()?),
+            pitch: pitch.try_into()?,
+            color: layout.color(),
         })
     }
 
@@ -360,14 +376,9 @@ impl Frame<'_> {
     pub(crate) fn download(&self) -> Result<Vec<u8>> {
         let padded = self.memory.download()?;
         let rows = padded.chunks_exact(self.pitch as usize);
-        Ok(rows
-            .skip(SPARE_ROWS)
-            .take(self.size.1 as usize)
-            .flat_map(|row| {
-                &row[..self.size.0 as usize * usize::from(self.color.bytes_per_pixel())]
-            })
-            .copied()
-            .collect())
+        let rows = rows.skip(SPARE_ROWS).take(self.size.1 as usize);
+        let len = self.size.0 as usize * usize::from(self.color.bytes_per_pixel());
+        Ok(Vec::from_iter(rows.map(|row| &row[..len])).concat())
     }
 }
 

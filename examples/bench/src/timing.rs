@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 /// Long enough that the one wait at the end of a batch is lost in it.
-const BATCH: Duration = Duration::from_millis(20);
+pub(crate) const BATCH: Duration = Duration::from_millis(20);
 const BATCHES: usize = 9;
 /// Calls that build or load code, and touch each buffer of a rotation for the first time.
 const WARM_UP: usize = 4;
@@ -23,6 +23,15 @@ pub(crate) struct Timing {
 ///
 /// `call` gets a number that counts up, by which to rotate its buffers.
 pub(crate) fn measure(
+    call: impl FnMut(usize) -> Result<()>,
+    finish: impl FnMut() -> Result<()>,
+) -> Result<Timing> {
+    measure_in(BATCH, call, finish)
+}
+
+/// As [`measure`], in batches that take at least `least`.
+pub(crate) fn measure_in(
+    least: Duration,
     mut call: impl FnMut(usize) -> Result<()>,
     mut finish: impl FnMut() -> Result<()>,
 ) -> Result<Timing> {
@@ -37,7 +46,7 @@ pub(crate) fn measure(
     // Sizing the batch goes on warming the device up.
     batch(WARM_UP)?;
     let mut calls = 1;
-    while batch(calls)? < BATCH {
+    while batch(calls)? < least {
         calls *= 2;
     }
     let times = (0..BATCHES).map(|_| Ok(batch(calls)?.as_secs_f64() * 1e6 / calls as f64));

@@ -14,11 +14,13 @@ use cl_runtime::Device;
 
 use crate::table::Table;
 use clock::Times;
-use programs::{ClFilter, ImageMagick};
+use programs::{ClFilter, ImageMagick, blur_and_halve};
 use vips::Vips;
 
 const SIGMA: f64 = 2.0;
 const QUALITY: u8 = 90;
+/// A chain that is only profiled, to show whether the codecs or the device set its pace.
+const HEAVY_FILTERS: &str = "--bilateral --rotate 10 --equalize";
 const RUNS: usize = 3;
 /// A contender that has taken this long is not run again.
 const PATIENCE_SECONDS: f64 = 60.0;
@@ -82,7 +84,10 @@ pub(crate) fn run(device: &Device, args: &Args) -> Result<()> {
         }
     }
     println!("{}", table(&entries, &inputs)?);
-    print!("{}", ours.profile(&inputs, &reference)?);
+    for filters in [&blur_and_halve(), HEAVY_FILTERS] {
+        let profile = ours.profile(filters, &inputs, &reference)?;
+        println!("cl-filter {filters}\n{profile}");
+    }
     Ok(())
 }
 

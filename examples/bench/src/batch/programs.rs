@@ -9,6 +9,11 @@ use cl_runtime::Device;
 
 use super::{Contender, QUALITY, SIGMA, on_each_core};
 
+/// cl-filter's flags for what every contender does.
+pub(super) fn blur_and_halve() -> String {
+    format!("--gaussian {SIGMA} --resize 50%")
+}
+
 pub(super) struct ClFilter {
     program: PathBuf,
     device: usize,
@@ -36,16 +41,22 @@ impl ClFilter {
         Ok(Self { program, device })
     }
 
-    /// What `--profile` says of one more run.
-    pub(super) fn profile(&self, inputs: &[PathBuf], folder: &Path) -> Result<String> {
-        let output = succeed(self.command(inputs, folder).arg("--profile"))?;
+    /// What `--profile` says of a run with `filters`.
+    pub(super) fn profile(
+        &self,
+        filters: &str,
+        inputs: &[PathBuf],
+        folder: &Path,
+    ) -> Result<String> {
+        // So that the profile has no compiling in it.
+        succeed(&mut self.command(filters, &inputs[..1], folder))?;
+        let output = succeed(self.command(filters, inputs, folder).arg("--profile"))?;
         Ok(String::from_utf8(output.stderr)?)
     }
 
-    fn command(&self, inputs: &[PathBuf], folder: &Path) -> Command {
+    fn command(&self, filters: &str, inputs: &[PathBuf], folder: &Path) -> Command {
         let device = self.device;
-        let flags =
-            format!("--gaussian {SIGMA} --resize 50% --quality {QUALITY} --device {device} -o");
+        let flags = format!("{filters} --quality {QUALITY} --device {device} -o");
         let mut command = Command::new(&self.program);
         command.args(inputs).args(flags.split(' ')).arg(folder);
         command
@@ -58,7 +69,7 @@ impl Contender for ClFilter {
     }
 
     fn run(&self, inputs: &[PathBuf], folder: &Path) -> Result<()> {
-        succeed(&mut self.command(inputs, folder)).map(drop)
+        succeed(&mut self.command(&blur_and_halve(), inputs, folder)).map(drop)
     }
 }
 

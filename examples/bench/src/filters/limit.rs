@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::timing::{Timing, measure};
+use crate::timing::{BATCH, Timing, measure_in};
 
-/// More than the calls that [`measure`] makes of a slow contender.
+/// More than the calls that [`measure_in`] makes of a slow contender.
 const CALLS: u32 = 16;
 
-/// As [`measure`], if that fits in `limit`. Otherwise it times single calls until `limit` has
+/// Times batches of calls, if they fit in `limit`. Otherwise it times single calls until `limit` has
 /// passed, which is at least one. The caller has made one call before, to build or load code.
 pub(super) fn measure_within(
     limit: Duration,
@@ -23,7 +23,7 @@ pub(super) fn measure_within(
         finish()?;
         let time = start.elapsed();
         if time * CALLS < limit {
-            return measure(call, finish);
+            return measure_in(BATCH.min(limit / CALLS), call, finish);
         }
         times.push(time.as_secs_f64() * 1e6);
         spent += time;

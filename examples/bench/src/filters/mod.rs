@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
-use cl_filters::image::{ColorType, DynamicImage};
+use cl_filters::image::ColorType;
 use cl_filters::{Layout, Target};
 use cl_runtime::Context;
 
@@ -69,9 +69,8 @@ pub(crate) struct Args {
 }
 
 /// What each contender is given.
-struct Job<'a> {
+struct Job {
     case: Case,
-    frames: &'a [DynamicImage],
     input: Layout,
     output: Layout,
     /// See [`limit::measure_within`].
@@ -154,19 +153,20 @@ fn time_size(
     let count = ROTATION_BYTES.div_ceil(layout.pitch_bytes() * layout.height() as usize);
     let frames = Vec::from_iter((0..count.clamp(2, 64)).map(|_| frame::noise(layout)));
     let on_device = DeviceFrames::upload(target.context(), &frames)?;
+    let peers = peers.iter().map(|peer| peer.upload(&frames));
+    let mut peers = peers.collect::<Result<Vec<_>>>()?;
     let (copy, first, mut filters) = (on_device.copy()?, Input::new(&frames[0])?, Vec::new());
     for &case in cases {
         let output = case.output(layout)?;
         let job = Job {
             case,
-            frames: &frames,
             input: layout,
             output,
             limit,
             reference: Reference::new(case, &first, output),
         };
         let mut outcomes = vec![on_device.filter(target, &job)?];
-        for peer in peers {
+        for peer in &mut peers {
             outcomes.extend(peer.filter(&job)?);
         }
         filters.push((case, outcomes));

@@ -3,21 +3,29 @@
 use std::hint::black_box;
 
 use anyhow::Result;
-use cl_filters::image::{GrayImage, Luma, RgbaImage};
+use cl_filters::image::{DynamicImage, GrayImage, Luma, RgbaImage};
 use imageproc::filter::{box_filter, filter_clamped, median_filter, separable_filter_equal};
 use imageproc::kernel::{Kernel, SOBEL_HORIZONTAL_3X3};
 use imageproc::morphology::{Mask, grayscale_dilate, grayscale_erode};
 
-use super::Peer;
+use super::{Peer, PeerFrames};
 use crate::filters::limit::measure_within;
 use crate::filters::{Case, Job, Outcome};
 use crate::timing::Timing;
 
 pub(super) struct Imageproc;
 
+struct FirstFrame<'a>(&'a DynamicImage);
+
 impl Peer for Imageproc {
-    fn filter(&self, job: &Job) -> Result<Vec<Outcome>> {
-        let Some(frame) = job.frames[0].as_rgba8() else {
+    fn upload<'a>(&'a self, frames: &'a [DynamicImage]) -> Result<Box<dyn PeerFrames + 'a>> {
+        Ok(Box::new(FirstFrame(&frames[0])))
+    }
+}
+
+impl PeerFrames for FirstFrame<'_> {
+    fn filter(&mut self, job: &Job) -> Result<Vec<Outcome>> {
+        let Some(frame) = self.0.as_rgba8() else {
             return Ok(Vec::new());
         };
         let (taps, matrix) = (job.case.taps(), job.case.matrix());

@@ -6,6 +6,7 @@ mod npp;
 mod opencv;
 
 use anyhow::{Error, Result, anyhow};
+use cl_filters::image::DynamicImage;
 use cl_runtime::{Device, DeviceKind};
 
 use super::case::SIGMA_COLOUR;
@@ -15,8 +16,13 @@ use crate::npp::Npp;
 use opencv::OpenCv;
 
 pub(super) trait Peer {
+    /// Puts the frames where the library wants them, once for all the filters.
+    fn upload<'a>(&'a self, frames: &'a [DynamicImage]) -> Result<Box<dyn PeerFrames + 'a>>;
+}
+
+pub(super) trait PeerFrames {
     /// Times every way that the library offers.
-    fn filter(&self, job: &Job) -> Result<Vec<Outcome>>;
+    fn filter(&mut self, job: &Job) -> Result<Vec<Outcome>>;
 }
 
 /// The libraries that run on the same hardware as `device`. It says why any is missing.
@@ -48,7 +54,7 @@ fn boxed(peer: impl Peer + 'static) -> Box<dyn Peer> {
     Box::new(peer)
 }
 
-impl Job<'_> {
+impl Job {
     /// A peer's error, away from the border, which each treats in its own way.
     fn error_of(&self, samples: &[u8]) -> f64 {
         self.reference.error_of(samples, self.case.radius())

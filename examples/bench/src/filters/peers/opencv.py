@@ -1,9 +1,10 @@
-"""Times one of OpenCV's filters for the benchmark, in the way of timing.rs and limit.rs.
+"""Times OpenCV's filters for the benchmark, in the way of timing.rs and limit.rs.
 
 With no arguments, it prints OpenCV's version and its OpenCL device. Otherwise they are
-PATH FILTER FILE SAMPLE FRAMES LIMIT INPUT OUTPUT SIDE [NUMBER...], where a shape is written as
-ROWS,COLUMNS,CHANNELS. It replaces the frame in FILE by the filtered one, and prints the
-microseconds that a call took in each batch.
+PATH FILE SAMPLE FRAMES SHAPE, where a shape is written as ROWS,COLUMNS,CHANNELS. It loads the
+frame in FILE and prints a line. Then each line of its input is FILTER LIMIT SHAPE SIDE [NUMBER...].
+It writes the filtered frame to FILE, and prints the microseconds that a call took in each batch,
+or an empty line if OpenCV refuses.
 """
 
 import itertools
@@ -66,26 +67,36 @@ def measure(call: Callable[[int], object], limit: float) -> list[float]:
 
     batch(WARM_UP)
     calls = 1
-    while batch(calls) < BATCH_SECONDS:
+    while batch(calls) < min(BATCH_SECONDS, limit / CALLS):
         calls *= 2
     return [batch(calls) * 1e6 / calls for _ in range(BATCHES)]
 
 
-def main(path: str, name: str, file: str, sample: str, count: str, limit: str, *rest: str) -> None:
-    source, output = ([int(n) for n in shape.split(",")] for shape in rest[:2])
-    first = np.fromfile(file, sample).reshape(source)
+def shape(text: str) -> list[int]:
+    return [int(n) for n in text.split(",")]
+
+
+def main(path: str, file: str, sample: str, count: str, source: str) -> None:
+    first = np.fromfile(file, sample).reshape(shape(source))
     place: Callable[[Any], Any] = cv2.UMat if path == "opencl" else np.copy
     cv2.ocl.setUseOpenCL(path == "opencl")
     src = [place(np.roll(first, shift, axis=0)) for shift in range(int(count))]
-    dst = [place(np.ones(output, sample)) for _ in src]
-    run = make_filter(name, int(rest[2]), [float(n) for n in rest[3:]], (output[1], output[0]))
 
-    try:
-        run(src[0], dst[0])
-    except cv2.error:
-        sys.exit("it refuses this colour type or size")
-    (dst[0].get() if path == "opencl" else dst[0]).tofile(file)
-    print(*measure(lambda turn: run(src[turn % len(src)], dst[turn % len(dst)]), float(limit)))
+    def times(name: str, limit: str, output: str, side: str, *numbers: str) -> list[float]:
+        rows, columns, channels = shape(output)
+        blank = np.ones((rows, columns, channels), sample)
+        dst = [place(blank) for _ in src]
+        run = make_filter(name, int(side), [float(n) for n in numbers], (columns, rows))
+        try:
+            run(src[0], dst[0])
+        except cv2.error:
+            return []
+        (dst[0].get() if path == "opencl" else dst[0]).tofile(file)
+        return measure(lambda turn: run(src[turn % len(src)], dst[turn % len(dst)]), float(limit))
+
+    print("ready", flush=True)
+    for request in sys.stdin:
+        print(*times(*request.split()), flush=True)
 
 
 if len(sys.argv) > 1:

@@ -1,12 +1,15 @@
 //! OpenCV as a peer, through its Python package and `opencv.py`.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context as _, Result, ensure};
 use cl_filters::Layout;
+use cl_filters::image::DynamicImage;
 use cl_runtime::{Device, DeviceKind};
+use tempfile::NamedTempFile;
 
-use super::Peer;
+use super::{Peer, PeerFrames};
 use crate::filters::case::rotation;
 use crate::filters::frame::sample_bytes;
 use crate::filters::{Case, Job, Outcome};
@@ -44,7 +47,7 @@ impl OpenCv {
             paths: Vec::new(),
         };
         let about = opencv
-            .python(&[])
+            .about()
             .context("install it with `pip install opencv-python-headless`")?;
         let (version, its_device) = about.split_once('\n').unwrap_or((&about, ""));
         println!("{version}");
@@ -59,13 +62,17 @@ impl OpenCv {
         Ok(opencv)
     }
 
-    fn python(&self, arguments: &[&str]) -> Result<String> {
-        let output = Command::new("python3")
+    fn python(&self) -> Command {
+        let mut command = Command::new("python3");
+        command
             .envs(self.loader.iter().copied())
             .args(["-c", SCRIPT])
-            .args(arguments)
-            .env("OPENCV_OPENCL_DEVICE", &self.device)
-            .output()?;
+            .env("OPENCV_OPENCL_DEVICE", &self.device);
+        command
+    }
+
+    fn about(&self) -> Result<String> {
+        let output = self.python().output()?;
         ensure!(
             output.status.success(),
             "{}",
@@ -75,67 +82,100 @@ impl OpenCv {
     }
 }
 
-impl Peer for OpenCv {
-    fn filter(&self, job: &Job) -> Result<Vec<Outcome>> {
-        let (name, numbers) = match job.case {
-            Case::Gaussian(sigma) => ("gaussian", vec![sigma]),
-            Case::Box(_) => ("box", Vec::new()),
-            Case::Convolve(_) => (
-                "convolve",
-                job.case.matrix().into_iter().map(f64::from).collect(),
-            ),
-            Case::SobelX => ("sobel", Vec::new()),
-            Case::Median(_) => ("median", Vec::new()),
-            Case::Dilate(_) => ("dilate", Vec::new()),
-            Case::Erode(_) => ("erode", Vec::new()),
-            Case::Bilateral(_) => ("bilateral", vec![job.sigma_colour(), job.case.sigma()]),
-            Case::Lanczos(_) => ("lanczos", Vec::new()),
-            Case::Bilinear(_) => ("bilinear", Vec::new()),
-            Case::Rotate(degrees) => ("rotate", rotation(degrees, job.input, job.output).concat()),
-            Case::Equalize => ("equalize", Vec::new()),
-        };
-        let (file, frame) = (tempfile::NamedTempFile::new()?, &job.frames[0]);
-        let file_name = file
-            .path()
-            .to_str()
-            .context("the temporary folder's name is not UTF-8")?;
-        let sample = ["uint8", "uint16", "float32"][sample_bytes(frame.color()) / 2];
-        let shape = |layout: Layout| {
-            let channels = layout.color().channel_count();
-            format!("{},{},{channels}", layout.height(), layout.width())
-        };
-        let sizes = [
-            job.frames.len().to_string(),
-            job.limit.as_secs_f64().to_string(),
-            shape(job.input),
-            shape(job.output),
-            job.case.side().to_string(),
-        ];
-        let numbers: Vec<String> = sizes
-            .into_iter()
-            .chain(numbers.iter().map(f64::to_string))
-            .collect();
+/// The script, running for one of OpenCV's paths. It ends when its input is closed.
+struct Script {
+    library: &'static str,
+    process: Child,
+    answers: Lines<BufReader<ChildStdout>>,
+    /// The first frame for the script, and after each request its result.
+    file: NamedTempFile,
+}
 
-        let time = |&(path, library): &(&str, &'static str)| {
-            std::fs::write(&file, frame.as_bytes())?;
-            let mut arguments = vec![path, name, file_name, sample];
-            arguments.extend(numbers.iter().map(String::as_str));
-            let times = self.python(&arguments)?;
-            let times = times
-                .split_whitespace()
-                .map(str::parse)
-                .collect::<Result<_, _>>()?;
-            let error = Some(job.error_of(&std::fs::read(&file)?));
-            Ok(Outcome {
+impl Peer for OpenCv {
+    fn upload<'a>(&'a self, frames: &'a [DynamicImage]) -> Result<Box<dyn PeerFrames + 'a>> {
+        let sample = ["uint8", "uint16", "float32"][sample_bytes(frames[0].color()) / 2];
+        let start = |&(path, library): &(&str, &'static str)| {
+            let file = NamedTempFile::new()?;
+            std::fs::write(&file, frames[0].as_bytes())?;
+            let mut process = (self.python().arg(path).arg(file.path()).arg(sample))
+                .args([frames.len().to_string(), shape(Layout::of(&frames[0])?)])
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .spawn()?;
+            let answers = BufReader::new(process.stdout.take().expect("it is piped")).lines();
+            let mut script = Script {
                 library,
-                method: "",
-                timing: Timing::of(times),
-                error,
-            })
+                process,
+                answers,
+                file,
+            };
+            // So that its uploads do not slow down another's timing.
+            script.answer()?;
+            Ok(script)
         };
-        let paths = self.paths.iter();
-        Ok(Vec::from_iter(
-            paths.filter_map(|path| job.unless_refused(path.1, time(path))),
-        ))
+        let scripts: Vec<Script> = self.paths.iter().map(start).collect::<Result<_>>()?;
+        Ok(Box::new(scripts))
     }
+}
+
+impl PeerFrames for Vec<Script> {
+    fn filter(&mut self, job: &Job) -> Result<Vec<Outcome>> {
+        let time = |script: &mut Script| job.unless_refused(script.library, script.time(job));
+        Ok(self.iter_mut().filter_map(time).collect())
+    }
+}
+
+impl Script {
+    fn answer(&mut self) -> Result<String> {
+        Ok(self.answers.next().context("OpenCV's script has ended")??)
+    }
+
+    fn time(&mut self, job: &Job) -> Result<Outcome> {
+        let requests = self.process.stdin.as_mut().expect("it is piped");
+        writeln!(requests, "{}", request(job))?;
+        let answer = self.answer()?;
+        ensure!(!answer.is_empty(), "it refuses this colour type or size");
+        let times = answer.split_whitespace().map(str::parse);
+        Ok(Outcome {
+            library: self.library,
+            method: "",
+            timing: Timing::of(times.collect::<Result<_, _>>()?),
+            error: Some(job.error_of(&std::fs::read(&self.file)?)),
+        })
+    }
+}
+
+impl Drop for Script {
+    fn drop(&mut self) {
+        // This closes its input first. Any failure has shown in an answer.
+        let _ = self.process.wait();
+    }
+}
+
+fn request(job: &Job) -> String {
+    let (name, numbers) = match job.case {
+        Case::Gaussian(sigma) => ("gaussian", vec![sigma]),
+        Case::Box(_) => ("box", Vec::new()),
+        Case::Convolve(_) => (
+            "convolve",
+            job.case.matrix().into_iter().map(f64::from).collect(),
+        ),
+        Case::SobelX => ("sobel", Vec::new()),
+        Case::Median(_) => ("median", Vec::new()),
+        Case::Dilate(_) => ("dilate", Vec::new()),
+        Case::Erode(_) => ("erode", Vec::new()),
+        Case::Bilateral(_) => ("bilateral", vec![job.sigma_colour(), job.case.sigma()]),
+        Case::Lanczos(_) => ("lanczos", Vec::new()),
+        Case::Bilinear(_) => ("bilinear", Vec::new()),
+        Case::Rotate(degrees) => ("rotate", rotation(degrees, job.input, job.output).concat()),
+        Case::Equalize => ("equalize", Vec::new()),
+    };
+    let (limit, output) = (job.limit.as_secs_f64(), shape(job.output));
+    let numbers = Vec::from_iter(numbers.iter().map(f64::to_string)).join(" ");
+    format!("{name} {limit} {output} {} {numbers}", job.case.side())
+}
+
+fn shape(layout: Layout) -> String {
+    let channels = layout.color().channel_count();
+    format!("{},{},{channels}", layout.height(), layout.width())
 }
