@@ -26,7 +26,7 @@ typedef struct {
     ulong rival;
     ck_object objects[CK_OBJECTS];
     ulong position;  // the group's number, above the work-item's
-    uint items, item_bits, clock_bits, step_bits, sub_group;
+    uint item_bits, clock_bits, step_bits, sub_group;
     bool has_even_sub_groups;
     // For global and for local memory: the barriers passed, and the sub-group barriers since the last.
     uint epochs[2], steps[2];

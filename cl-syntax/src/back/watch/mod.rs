@@ -35,6 +35,7 @@ pub(super) fn definitions(unit: &Unit, plan: &Plan, sites: usize) -> String {
         ("VALUE", value),
         ("VALUE_ALIGN", value_align),
         ("RACES", sanitizers.races.into()),
+        ("PTX", unit.dialect.intrinsics.ptx.is_some().into()),
         ("SITE_BITS", u64::from((sites + 1).ilog2() + 1)),
         ("RECORD_BITS", SITE_BITS.into()),
         ("RACE_WORD", RACE_WORD as u64),

@@ -96,6 +96,7 @@ ck_inline uint ck_items(void) {
 #define CK_VALUE 1
 #define CK_VALUE_ALIGN 1
 #define CK_RACES 0
+#define CK_PTX 0
 #define CK_SITE_BITS 2
 #define CK_RECORD_BITS 21
 #define CK_RACE_WORD 13
@@ -128,7 +129,7 @@ typedef struct {
     ulong rival;
     ck_object objects[CK_OBJECTS];
     ulong position;  // the group's number, above the work-item's
-    uint items, item_bits, clock_bits, step_bits, sub_group;
+    uint item_bits, clock_bits, step_bits, sub_group;
     bool has_even_sub_groups;
     // For global and for local memory: the barriers passed, and the sub-group barriers since the last.
     uint epochs[2], steps[2];
