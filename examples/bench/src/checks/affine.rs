@@ -103,6 +103,12 @@ fn gather(ctx: &Context, count: usize) -> Result<Case> {
     )
 }
 
+#[derive(Clone, Copy, ClType)]
+#[repr(C)]
+struct Weights {
+    outwards: [f32; 25],
+}
+
 /// The 5×5 blur of `cl-filters` on RGBA8, in the form that is tuned for this kind of device.
 fn gaussian(ctx: &Context, count: usize) -> Result<Case> {
     const WEIGHTS: [f32; 3] = [0.375, 0.25, 0.0625];
@@ -147,8 +153,9 @@ fn gaussian(ctx: &Context, count: usize) -> Result<Case> {
         ("SAMPLE_BYTES", 1),
         ("COMPENSATED", 0),
         ("RADIUS", 2),
-        ("TILE_CHUNKS", 64),
-        ("TILE_ROWS", 6),
+        ("GROUP", 128),
+        ("TILE_ROWS", 8),
+        ("RUN", 8),
     ];
     let options = defines
         .into_iter()
@@ -174,9 +181,13 @@ fn gaussian(ctx: &Context, count: usize) -> Result<Case> {
             ..case(text, "blur_bands", size, dst, launch, is_right)?
         });
     }
-    let range = NdRange::new([pitch.div_ceil(62) * 64, height.div_ceil(6)]).local([64, 1]);
+    let range = NdRange::new([width.div_ceil(120) * 128, height.div_ceil(8)]).local([128, 1]);
+    let mut weights = Weights {
+        outwards: [0.0; 25],
+    };
+    weights.outwards[..WEIGHTS.len()].copy_from_slice(&WEIGHTS);
     let launch = move |queue: &Queue, kernel: &Kernel, dst: &mut Buffer<Uint4>| {
-        kernel.launch(queue, range, (&src, dst, &weights, w, h, p))
+        kernel.launch(queue, range, (&src, dst, weights, w, h))
     };
     let text = include_str!("../../../filters/src/blur/tiles.cl");
     Ok(Case {

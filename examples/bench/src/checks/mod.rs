@@ -50,10 +50,12 @@ impl Mode {
         let options = options
             .flag("-w")
             .define("DEFEAT", matches!(self, Self::Defeated));
-        let chunks = include_str!("../../../filters/src/blur/chunks.cl");
+        let quads = include_str!("../../../filters/src/kernel/quads.cl");
+        let image = include_str!("../../../filters/src/kernel/image.cl");
         let sources = Sources::new()
             .text("kernels.cl", text)
-            .header("chunks.cl", chunks);
+            .header("../kernel/quads.cl", quads)
+            .header("../kernel/image.cl", image);
         let program = match self {
             // SAFETY: each case runs checked first, on the same arguments, and stops at a fault.
             Self::Unchecked => unsafe { Program::unchecked(ctx, &sources, &options) },

@@ -12,7 +12,8 @@ use crate::layout::Layout;
         SAMPLE_BYTES = 1,
         RADIUS = 2,
         TILE_WIDTH = 32,
-        TILE_ROWS = 8
+        TILE_ROWS = 8,
+        GROUP = 256
     )
 )]
 mod kernels {}
@@ -20,7 +21,7 @@ mod kernels {}
 /// A larger tile of colours leaves no room in most GPUs' local memory.
 const MAX_RADIUS: usize = 16;
 const TILE_WIDTH: usize = 32;
-const TILE_ROWS: usize = 8;
+const GROUP: usize = 256;
 
 /// `None` if the radius is too large, or the kernel does not suit the target.
 pub(super) fn prepare(
@@ -32,26 +33,31 @@ pub(super) fn prepare(
     if radius > MAX_RADIUS {
         return Ok(None);
     }
-    let pixels = (TILE_WIDTH + 2 * radius) * (TILE_ROWS + 2 * radius);
     let floats = if layout.color().has_color() { 4 } else { 2 };
-    let groups = Groups {
-        size: TILE_WIDTH * TILE_ROWS,
-        local_bytes: pixels * floats * size_of::<f32>(),
+    let groups = |rows: usize| {
+        let pixels = (TILE_WIDTH + 2 * radius) * (rows + 2 * radius);
+        Groups {
+            size: GROUP,
+            local_bytes: pixels.next_multiple_of(GROUP) * floats * size_of::<f32>(),
+        }
     };
-    if !groups.suit(target) {
+    // A tall tile loads fewer pixels twice, which counts only beside a small disc.
+    let heights: &[usize] = if radius <= 7 { &[32, 8] } else { &[8] };
+    let Some(&rows) = heights.iter().find(|&&rows| groups(rows).suit(target)) else {
         return Ok(None);
-    }
+    };
     let options = (layout.build_options())
         .define("RADIUS", radius as i32)
         .define("TILE_WIDTH", TILE_WIDTH as i32)
-        .define("TILE_ROWS", TILE_ROWS as i32);
+        .define("TILE_ROWS", rows as i32)
+        .define("GROUP", GROUP as i32);
     let (ctx, (width, height)) = (target.context(), layout.size());
     let kernel = kernels::BilateralTiles::with_options(ctx, &options)?;
-    let range = groups.range(
+    let range = groups(rows).range(
         (width as usize).div_ceil(TILE_WIDTH),
-        (height as usize).div_ceil(TILE_ROWS),
+        (height as usize).div_ceil(rows),
     );
-    if kernel.local_size(ctx.queue(), groups.size, 0).is_err() {
+    if kernel.local_size(ctx.queue(), GROUP, 0).is_err() {
         return Ok(None);
     }
     Ok(Some(stage(layout, layout, move |queue, src, dst| {

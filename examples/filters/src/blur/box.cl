@@ -1,4 +1,4 @@
-// A GPU's box blur of a small radius, on bytes. PACKED is 1, so each word holds two 16-bit sums.
+// A GPU's box blur of a small radius, on bytes. Each word holds two 16-bit sums.
 
 #include "../kernel/window.cl"
 

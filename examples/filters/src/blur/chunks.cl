@@ -1,24 +1,8 @@
-// What a GPU's blurs load and store: chunks of 16 samples, in 16-byte memory accesses.
-//
-// A row is a flat run of samples, so one sample's neighbour in the next pixel is CHANNELS away.
-// Rows are `pitch` chunks apart.
-//
-// Defines:
-//   CHANNELS        samples in a pixel, 1 to 4
-//   SAMPLE_BYTES    1 (uchar), 2 (ushort) or 4 (float)
+// What `passes.cl` loads and stores: chunks of 16 samples, in 16-byte memory accesses.
+
+#include "../kernel/quads.cl"
 
 #if SAMPLE_BYTES == 1
-
-// Floats from 2^23 to 2^24 are whole numbers, stored in their low bits. That turns a conversion,
-// which a GPU runs at a fraction of its speed, into an addition.
-#define TWO_23 8388608.0f
-
-float4 unpack(uint word) {
-    // Converting all four bytes would leave the arithmetic units waiting, so one goes through them.
-    uchar4 bytes = as_uchar4(word);
-    float second = as_float((word & 0xff00u) | as_uint(TWO_23 / 256)) - TWO_23 / 256;
-    return (float4)(convert_float(bytes.x), second, convert_float(bytes.z), convert_float(word >> 24));
-}
 
 // Rounds to nearest. A weighted mean of bytes needs no saturation.
 uint pack(float4 samples) {

@@ -2,6 +2,7 @@
 
 mod cpu;
 mod gpu;
+mod tiles;
 mod weights;
 
 use crate::error::{Error, Result};
@@ -85,10 +86,8 @@ fn prepare(curve: Curve, target: &Target, layout: Layout) -> Result<Box<dyn Stag
         Tuning::Gpu if curve.is_flat() && curve.radius() <= 3 && layout.sample_bytes() == 1 => {
             gpu::small_box(target, layout, curve.radius())?
         }
-        Tuning::Gpu => match gpu::Tiles::new(ctx, layout, curve)? {
-            Some(tiles) => stage(layout, layout, move |queue, src, dst| {
-                tiles.run(queue, src, dst)
-            }),
+        Tuning::Gpu => match tiles::prepare(target, layout, curve)? {
+            Some(tiles) => tiles,
             None => {
                 let mut passes = gpu::TwoPasses::new(ctx, layout, curve)?;
                 stage(layout, layout, move |queue, src, dst| {

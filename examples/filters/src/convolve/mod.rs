@@ -23,7 +23,7 @@ mod any {}
         LANES = 4,
         RADIUS = 1,
         ROWS = 2,
-        PACKED = 1
+        ON_GPU = 1
     )
 )]
 mod small {}
@@ -36,7 +36,7 @@ mod small {}
         LANES = 4,
         RADIUS = 1,
         ROWS = 2,
-        PACKED = 1,
+        ON_GPU = 1,
         GRADIENT = 0
     )
 )]
@@ -93,19 +93,21 @@ impl Convolve {
         layout: Layout,
         radius: usize,
     ) -> Result<Box<dyn Stage>> {
-        let (ctx, side) = (target.context(), 2 * radius + 1);
-        let mut square = vec![0.0; side * side];
+        let (mut weights, side) = (small::Matrix::default(), 2 * radius + 1);
         let corner = (radius - self.rows / 2) * side + radius - self.columns / 2;
-        for (to, from) in square[corner..]
+        for (to, from) in weights.at[corner..]
             .chunks_mut(side)
             .zip(self.weights.chunks(self.columns))
         {
             to[..self.columns].copy_from_slice(from);
         }
-        let weights = Buffer::from_slice(ctx, &square)?;
         let window = Window {
             radius,
-            gpu: Tile { lanes: 16, rows: 4 },
+            gpu: Tile {
+                lanes: 16,
+                rows: if radius > 1 { 4 } else { 6 },
+            },
+            wide_rows: 4 * radius,
             cpu_rows: 6,
         };
         window.stage(
@@ -114,7 +116,7 @@ impl Convolve {
             layout.build_options(),
             small::ConvolveSmall::with_options,
             move |kernel, (queue, range, src, dst, width, height)| {
-                kernel.launch(queue, range, src, dst, &weights, width, height)
+                kernel.launch(queue, range, src, dst, weights, width, height)
             },
         )
     }
@@ -232,7 +234,8 @@ impl Filter for Sobel {
     fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
         let window = Window {
             radius: 1,
-            gpu: Tile { lanes: 16, rows: 4 },
+            gpu: Tile { lanes: 16, rows: 6 },
+            wide_rows: 8 / layout.sample_bytes(),
             cpu_rows: 8,
         };
         let options = layout.build_options().define("GRADIENT", *self as i32);

@@ -2,17 +2,18 @@
 
 #include "../kernel/window.cl"
 
+// Row by row. Passed by value, weights take none of a GPU's registers.
+typedef struct {
+    float at[25];
+} Matrix;
+
 kernel VECTORISED
 void convolve_small(global const uint4* restrict src, global uint4* restrict dst,
-                    constant float* weights, int width, int height) {
+                    Matrix weights, int width, int height) {
     int s = get_global_id(0) * LANES, top = top_row(height);
     if (s >= width * CHANNELS || top >= height) return;
     Window window;
     load_window(&window, src, width, height, s, top);
-
-    float matrix[SIDE][SIDE];
-    #pragma unroll
-    for (int i = 0; i < SIDE * SIDE; i++) matrix[i / SIDE][i % SIDE] = weights[i];
 
     // Each vector is converted once, and added to every sum that it is near.
     floats sums[ROWS];
@@ -25,7 +26,7 @@ void convolve_small(global const uint4* restrict src, global uint4* restrict dst
             #pragma unroll
             for (int k = 0; k < SIDE; k++) {
                 int row = j - k;
-                if (row >= 0 && row < ROWS) sums[row] += matrix[k][i] * v;
+                if (row >= 0 && row < ROWS) sums[row] += weights.at[k * SIDE + i] * v;
             }
         }
         int done = j - 2 * RADIUS;

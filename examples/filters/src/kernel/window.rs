@@ -23,8 +23,10 @@ pub(crate) struct Tile {
 /// A kernel's neighbourhood, and its tiles until a search finds better.
 pub(crate) struct Window {
     pub(crate) radius: usize,
-    /// For bytes on a GPU: the fastest on an H100.
+    /// For bytes on a GPU: the fastest on an H200.
     pub(crate) gpu: Tile,
+    /// For 16 bits and floats on a GPU.
+    pub(crate) wide_rows: usize,
     /// For a CPU, whose tile is always 16 lanes wide.
     pub(crate) cpu_rows: usize,
 }
@@ -53,7 +55,7 @@ impl Window {
         let is_packed = target.tuning() == Tuning::Gpu && layout.sample_bytes() == 1;
         let mut options = options
             .define("RADIUS", self.radius as i32)
-            .define("PACKED", i32::from(is_packed));
+            .define("ON_GPU", i32::from(target.tuning() == Tuning::Gpu));
         if ctx.device().compute_capability() >= Some((9, 0)) {
             options = options.define("PAIRED_MINIMA", 1);
         }
@@ -71,8 +73,11 @@ impl Window {
                 (self.gpu, tuner.local_sizes(groups))
             }
             Tuning::Gpu => {
-                let tuner = tuner.define("ROWS", [2, 4]).local_sizes(groups);
-                (Tile { lanes: 4, rows: 2 }, tuner)
+                let tuner = tuner.define("ROWS", [2, 4, 8]).local_sizes(groups);
+                // Eight lanes of four channels would take too many registers.
+                let is_light = layout.sample_bytes() == 2 && layout.channels() < 4;
+                let (lanes, rows) = (if is_light { 8 } else { 4 }, self.wide_rows);
+                (Tile { lanes, rows }, tuner)
             }
         };
 

@@ -8,13 +8,17 @@
 
 INLINE void order(levels* v, int i, int j) {
     levels least = lesser(v[i], v[j]);
-    v[j] = greater(v[i], v[j]);
+    // In a 5×5, `other_than` costs more in instructions and registers than it saves.
+    v[j] = RADIUS == 1 ? other_than(least, v[i], v[j]) : greater(v[i], v[j]);
     v[i] = least;
 }
 
+// Two pixels side by side have all of a row in common but one sample. That one comes last, so the
+// compiler sorts the others once.
 INLINE void sort_row(const Window* window, int j, levels* v) {
     #pragma unroll
-    for (int i = 0; i < SIDE; i++) v[i] = levels_at(window, j, i - RADIUS);
+    for (int i = 0; i < SIDE - 1; i++) v[i] = levels_by_turns(window, j, i - RADIUS + 1, i - RADIUS);
+    v[SIDE - 1] = levels_by_turns(window, j, -RADIUS, RADIUS);
 #if RADIUS == 1
     order(v, 0, 1); order(v, 1, 2); order(v, 0, 1);
 #else

@@ -24,7 +24,7 @@ mod any {}
         LANES = 4,
         RADIUS = 1,
         ROWS = 2,
-        PACKED = 1
+        ON_GPU = 1
     )
 )]
 mod median {}
@@ -37,7 +37,7 @@ mod median {}
         LANES = 4,
         RADIUS = 1,
         ROWS = 2,
-        PACKED = 1,
+        ON_GPU = 1,
         LARGEST = 1
     )
 )]
@@ -87,7 +87,11 @@ impl Filter for Median {
 fn small_median(target: &Target, layout: Layout, radius: usize) -> Result<Box<dyn Stage>> {
     let window = Window {
         radius,
-        gpu: Tile { lanes: 8, rows: 8 },
+        gpu: Tile {
+            lanes: 16 / radius,
+            rows: 8,
+        },
+        wide_rows: 4 * radius,
         cpu_rows: 8,
     };
     window.stage(
@@ -181,11 +185,12 @@ impl Extreme {
     const IN_STEPS: u32 = 48;
 
     fn prepare(self, target: &Target, layout: Layout, radius: u32) -> Result<Box<dyn Stage>> {
-        let is_packed = target.tuning() == Tuning::Gpu && layout.sample_bytes() == 1;
         match radius {
             0 => Ok(copy(layout)),
             1..=Self::ONE_PASS => self.in_one_pass(target, layout, radius as usize),
-            ..=Self::IN_STEPS if is_packed => self.in_steps(target, layout, radius),
+            ..=Self::IN_STEPS if target.tuning() == Tuning::Gpu => {
+                self.in_steps(target, layout, radius)
+            }
             _ => self.in_two_passes(
                 target,
                 layout,
@@ -198,6 +203,7 @@ impl Extreme {
         let window = Window {
             radius,
             gpu: Tile { lanes: 16, rows: 6 },
+            wide_rows: if radius > 2 { 8 } else { 4 },
             cpu_rows: 8,
         };
         let options = layout.build_options().define("LARGEST", self as i32);

@@ -54,6 +54,8 @@ pub(super) struct Taps {
     pub(super) spans: Buffer<Int2>,
     pub(super) weights: Buffer<f32>,
     pub(super) stride: i32,
+    /// The first input of each output, for the host.
+    pub(super) starts: Vec<usize>,
 }
 
 impl Axis {
@@ -97,6 +99,11 @@ impl Axis {
             spans: Buffer::from_slice(ctx, &spans)?,
             weights: Buffer::from_slice(ctx, &weights)?,
             stride: stride as i32,
+            starts: Vec::from_iter(
+                outputs
+                    .clone()
+                    .map(|i| (self.span(i).start - origin) as usize),
+            ),
         })
     }
 

@@ -1,4 +1,4 @@
-// Resizing, shaped for a GPU: down the columns into floats, and then along the rows.
+// A GPU's resize with any number of taps: down the columns into floats, and then along the rows.
 //
 // Defines:
 //   ROWS    rows that a work-item of the second pass writes

@@ -3,6 +3,7 @@
 mod axis;
 mod cpu;
 mod gpu;
+mod tiles;
 
 use crate::error::{Error, Result};
 use crate::filter::{Alpha, Filter, Needs, Reach, Stage, Target, Tuning, Warp};
@@ -10,6 +11,7 @@ use crate::layout::Layout;
 use crate::shape::{Rect, Shape};
 use axis::Axis;
 pub use axis::Interpolation;
+use tiles::Tiles;
 
 /// Scales an image, without aliasing: when it shrinks, every pixel of the input counts.
 ///
@@ -149,7 +151,10 @@ impl Warp for Resize {
         let (x, y) = (x.taps(ctx, &part.x)?, y.taps(ctx, &part.y)?);
         match target.tuning() {
             Tuning::Cpu => cpu::prepare(target, from, to, x, y),
-            Tuning::Gpu => gpu::prepare(target, from, to, x, y),
+            Tuning::Gpu => match Tiles::new(target, from, &x, &y)? {
+                Some(tiles) => Ok(tiles.stage(from, to, x, y)),
+                None => gpu::prepare(target, from, to, x, y),
+            },
         }
     }
 }

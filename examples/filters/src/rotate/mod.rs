@@ -5,12 +5,15 @@ use std::ops::Range;
 use cl_runtime::{Int2, Long2};
 
 use crate::error::{Error, Result};
-use crate::filter::{Alpha, Filter, Needs, Reach, Stage, Target, Warp};
-use crate::kernel::{each_pixel, options, stage};
+use crate::filter::{Alpha, Filter, Needs, Reach, Stage, Target, Tuning, Warp};
+use crate::kernel::{range, stage};
 use crate::layout::Layout;
 use crate::shape::{Rect, Shape};
 
-#[cl_runtime::cl_program(file = "src/rotate/rotate.cl", define(CHANNELS = 4, SAMPLE_BYTES = 1))]
+#[cl_runtime::cl_program(
+    file = "src/rotate/rotate.cl",
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, ROWS = 4, QUARTER = 0)
+)]
 mod kernels {}
 
 /// One pixel, in the kernel's fixed-point positions.
@@ -48,6 +51,10 @@ impl Rotate {
         })
     }
 
+    fn is_by_quarters(&self) -> bool {
+        self.cos == 0 || self.sin == 0
+    }
+
     /// Where in the input the pixel (`x`, `y`) of the output comes from.
     fn position(&self, input: Shape, output: Shape, x: u32, y: u32) -> [i64; 2] {
         // From the centre, in half pixels.
@@ -67,7 +74,7 @@ impl Filter for Rotate {
     }
 
     fn alpha(&self) -> Alpha {
-        if self.cos == 0 || self.sin == 0 {
+        if self.is_by_quarters() {
             Alpha::Unaided
         } else {
             Alpha::Introduces
@@ -138,8 +145,17 @@ impl Warp for Rotate {
         let step = Long2::from([self.cos, -self.sin]);
         let src_size = Int2::from(<[i32; 2]>::from(from.size()));
 
-        let kernel = kernels::Turn::with_options(target.context(), &options(target, from))?;
-        let (range, (width, height)) = (each_pixel(target, to), to.size());
+        let rows = match target.tuning() {
+            Tuning::Gpu if from.sample_bytes() == 4 => 2,
+            Tuning::Gpu => 8,
+            Tuning::Cpu => 1,
+        };
+        let options = (from.build_options())
+            .define("ROWS", rows as i32)
+            .define("QUARTER", i32::from(self.is_by_quarters()));
+        let kernel = kernels::Turn::with_options(target.context(), &options)?;
+        let (width, height) = to.size();
+        let range = range(target, width as usize, (height as usize).div_ceil(rows));
         Ok(stage(from, to, move |queue, src, dst| {
             kernel.launch(
                 queue, range, src, dst, origin, step, src_size, width, height,

@@ -49,8 +49,14 @@ fn small_blurs_follow_the_curve() {
 #[test]
 fn gpu_tiles_meet_without_seams() {
     // Rows end just before, on and just after the end of a tile and of its halo.
-    for (color, sigma, tile_width) in [(Rgba8, 0.6, 248), (Rgb8, 2.0, 320), (Rgba8, 3.0, 488)] {
-        let widths = (tile_width - 2..tile_width + 14).chain([2 * tile_width + 1]);
+    for (color, sigma, tile_width) in [
+        (Rgba8, 0.6, 120),
+        (Rgb8, 2.0, 154),
+        (Rgba8, 4.3, 224),
+        (Rgb32F, 0.3, 168),
+    ] {
+        let widths = (tile_width - 2..tile_width + 16).chain([2 * tile_width + 1]);
+        check(Tuning::Gpu, color, sigma, &[(5, 35)]);
         check(
             Tuning::Gpu,
             color,

@@ -3,10 +3,11 @@
 use std::f64::consts::PI;
 
 use cl_filters::image::ColorType::*;
-use cl_filters::{Interpolation, Pipeline, Resize, Rotate, Tuning};
+use cl_filters::image::Rgb32FImage;
+use cl_filters::{Filter, Interpolation, Pipeline, Resize, Rotate, Tuning};
 
 use crate::common::{image_of, noise};
-use crate::kinds::{KINDS, kinds};
+use crate::kinds::{KINDS, Kind, kinds};
 use crate::support::{ROUNDED, Samples, apply, assert_defined};
 
 /// The share of each of `from` inputs in output `at` of `to`.
@@ -25,6 +26,38 @@ fn shares(interpolation: Interpolation, from: i64, to: u32, at: i64) -> Vec<f64>
     (0..from).map(|input| height(input) / total).collect()
 }
 
+fn check_resize(
+    (tuning, color): Kind,
+    interpolation: Interpolation,
+    from: (u32, u32),
+    (width, height): (u32, u32),
+) {
+    let (image, filter) = (
+        noise(from, color),
+        Resize::new(width, height).unwrap().with(interpolation),
+    );
+    let (input, output) = (Samples::of(&image), apply(tuning, &filter, &image));
+    assert_eq!((output.width(), output.height()), (width, height));
+    let axis = |from, to: u32| {
+        Vec::from_iter((0..to.into()).map(|at| shares(interpolation, from, to, at)))
+    };
+    let (across, down) = (axis(input.width, width), axis(input.height, height));
+    let case = format!("{filter:?} of {from:?} {color:?}");
+    assert_defined(&case, &output, ROUNDED, |x, y, c| {
+        let near = |shares: &[f64]| {
+            Vec::from_iter((0..).zip(shares.iter().copied()).filter(|it| it.1 != 0.0))
+        };
+        let (columns, rows) = (near(&across[x as usize]), near(&down[y as usize]));
+        let row = |v| {
+            columns
+                .iter()
+                .map(|&(u, share)| share * input.at(u, v, c))
+                .sum::<f64>()
+        };
+        rows.iter().map(|&(v, share)| share * row(v)).sum()
+    });
+}
+
 #[test]
 fn resizing_follows_its_curve() {
     let sizes = [
@@ -35,36 +68,41 @@ fn resizing_follows_its_curve() {
         ((3000, 2), (1, 3)),
         ((2, 3000), (1, 1)),
     ];
-    for (tuning, color) in kinds(&KINDS) {
+    for kind in kinds(&KINDS) {
         for interpolation in [Interpolation::Bilinear, Interpolation::Lanczos] {
-            for (from, (width, height)) in sizes {
-                let (image, filter) = (
-                    noise(from, color),
-                    Resize::new(width, height).unwrap().with(interpolation),
-                );
-                let (input, output) = (Samples::of(&image), apply(tuning, &filter, &image));
-                assert_eq!((output.width(), output.height()), (width, height));
-                assert_defined(
-                    &format!("{filter:?} of {from:?} {color:?}"),
-                    &output,
-                    ROUNDED,
-                    |x, y, c| {
-                        let across = shares(interpolation, input.width, width, x);
-                        let row = |v| {
-                            (0..)
-                                .zip(&across)
-                                .map(|(u, share)| share * input.at(u, v, c))
-                                .sum::<f64>()
-                        };
-                        (0..)
-                            .zip(shares(interpolation, input.height, height, y))
-                            .map(|(v, share)| share * row(v))
-                            .sum()
-                    },
-                );
+            for (from, to) in sizes {
+                check_resize(kind, interpolation, from, to);
             }
         }
     }
+}
+
+#[test]
+fn the_tiles_of_a_resize_meet_without_seams() {
+    for kind in kinds(&KINDS[..3]) {
+        check_resize(kind, Interpolation::Lanczos, (1100, 19), (407, 10));
+        check_resize(kind, Interpolation::Bilinear, (601, 4), (1300, 9));
+    }
+}
+
+#[test]
+fn an_infinity_spoils_only_the_pixels_that_it_counts_in() {
+    let mut image = Rgb32FImage::new(40, 40);
+    image[(0, 20)] = [f32::INFINITY; 3].into();
+    image[(21, 22)] = [f32::INFINITY; 3].into();
+    let spoiled = |filter: &dyn Filter| {
+        let output = apply(Tuning::Gpu, filter, &image.clone().into()).into_rgb32f();
+        let pixels = output.enumerate_pixels().filter(|it| !it.2[0].is_finite());
+        Vec::from_iter(pixels.map(|(x, y, _)| (x, y)))
+    };
+    let share = |at: u32, of: usize| shares(Interpolation::Bilinear, 40, 31, at.into())[of];
+    let all = (0..31).flat_map(|y| (0..31).map(move |x| (x, y)));
+    let near = all.filter(|&(x, y)| share(x, 0) * share(y, 20) + share(x, 21) * share(y, 22) > 0.0);
+    let resize = Resize::new(31, 31).unwrap().with(Interpolation::Bilinear);
+    assert_eq!(spoiled(&resize), Vec::from_iter(near));
+    // Each lies within one pixel of about four outputs.
+    let turned = spoiled(&Rotate::new(30.0).unwrap());
+    assert!((6..=10).contains(&turned.len()), "{turned:?}");
 }
 
 #[test]

@@ -160,6 +160,7 @@ fn small_medians_are_exact() {
         (KINDS[0], 1),
         (KINDS[0], 2),
         (KINDS[1], 1),
+        ((Tuning::Gpu, L8), 2),
         (KINDS[3], 1),
         (KINDS[5], 2),
     ]) {
@@ -174,7 +175,8 @@ fn small_dilations_and_erosions_are_exact() {
     for (kind, radius) in cases(&[(l8, 1), (rgb8, 3), (KINDS[0], 2), (KINDS[4], 3)]) {
         check_dilate(kind, radius, &ragged_sizes());
     }
-    for (kind, radius) in cases(&[(la8, 2), (KINDS[3], 2)]) {
+    let rgba16 = (Tuning::Gpu, Rgba16);
+    for (kind, radius) in cases(&[(la8, 2), (rgba16, 2), (KINDS[2], 3), (KINDS[3], 2)]) {
         check_erode(kind, radius, &ragged_sizes());
     }
 }
@@ -290,7 +292,7 @@ fn bilateral_weighs_by_distance_colour_and_alpha() {
     for kind in kinds(&[KINDS[0], KINDS[1], KINDS[2], KINDS[4]]) {
         for (space, colour, radius) in [(2.0, 80.0, 3), (1e-300, 1e-300, 1), (1e300, 1e300, 99)] {
             let filter = Bilateral::new(space, colour).unwrap();
-            let sizes = [&SIZES[..5], &[(35, 10)]].concat();
+            let sizes = [&SIZES[..5], &[(35, 10), (3, 37)]].concat();
             check(kind, &filter, &sizes, ROUNDED, |input, x, y, c| {
                 if c == input.colours() || input.alpha(x, y) == 0.0 {
                     return input.at(x, y, c);

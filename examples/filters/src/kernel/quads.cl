@@ -1,0 +1,19 @@
+// Quads: four neighbouring samples as floats, converted in the way that is quickest on a GPU.
+
+#include "image.cl"
+
+// A GPU converts at a fraction of its speed, so one byte in four is put under an exponent instead.
+float4 unpack(uint word) {
+    uchar4 bytes = as_uchar4(word);
+    float second = as_float((word & 0xff00u) | as_uint(TWO_23 / 256)) - TWO_23 / 256;
+    return (float4)(convert_float(bytes.x), second, convert_float(bytes.z), convert_float(word >> 24));
+}
+
+// Samples `4 * i` to `4 * i + 3` of an image.
+float4 load_quad(global const uint4* image, int i) {
+#if SAMPLE_BYTES == 1
+    return unpack(((global const uint*)image)[i]);
+#else
+    return convert_float4(((global const SAMPLE4*)image)[i]);
+#endif
+}
