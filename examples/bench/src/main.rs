@@ -56,6 +56,7 @@ enum Benchmark {
 
 fn main() -> anyhow::Result<()> {
     let args = Args::parse();
+    let drivers = std::env::var_os(batch::DRIVERS);
     let device = args
         .device
         .as_deref()
@@ -68,7 +69,7 @@ fn main() -> anyhow::Result<()> {
     match args.benchmark {
         Benchmark::Speed(args) => filters::run(&ctx, &args).and_then(|()| host::run(&ctx)),
         Benchmark::Host => host::run(&ctx),
-        Benchmark::Batch(args) => batch::run(&device, &args),
+        Benchmark::Batch(args) => batch::run(&device, drivers, &args),
         Benchmark::Builds => builds::run(&ctx),
         Benchmark::Checks(args) => checks::run(&ctx, &args),
         Benchmark::Sanitizer(args) => checks::sanitizer::run(&ctx, &args),

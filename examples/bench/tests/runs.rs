@@ -52,7 +52,13 @@ fn filters_without_a_square_agree_with_their_definitions() {
 fn batch_prints_its_table_and_accounts_for_each_peer() {
     assert_prints(
         &mut bench("batch --files 5 --width 320"),
-        &["| cl-filter", "libvips", "ImageMagick", "5 files in"],
+        &[
+            "| cl-filter",
+            "libvips",
+            "ImageMagick",
+            "5 files in",
+            "--equalize ",
+        ],
     );
 }
 

@@ -5,6 +5,7 @@ mod photos;
 mod programs;
 mod vips;
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ use cl_runtime::Device;
 
 use crate::table::Table;
 use clock::Times;
+pub(crate) use programs::DRIVERS;
 use programs::{ClFilter, ImageMagick, blur_and_halve};
 use vips::Vips;
 
@@ -49,9 +51,9 @@ trait Contender {
     fn run(&self, inputs: &[PathBuf], folder: &Path) -> Result<()>;
 }
 
-pub(crate) fn run(device: &Device, args: &Args) -> Result<()> {
+pub(crate) fn run(device: &Device, drivers: Option<OsString>, args: &Args) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let ours = ClFilter::find(device)?;
+    let ours = ClFilter::find(device, drivers)?;
     let inputs = photos::make(scratch.path(), args.files, args.width)?;
     println!(
         "{} JPEGs of {}×{}, {:.1} MB each: Gaussian σ {SIGMA}, Lanczos to 50%, quality {QUALITY}; {} cores\n",

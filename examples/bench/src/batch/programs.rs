@@ -1,6 +1,7 @@
 //! The contenders that run as programs. Their times include starting up.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -8,6 +9,9 @@ use anyhow::{Context as _, Result, ensure};
 use cl_runtime::Device;
 
 use super::{Contender, QUALITY, SIGMA, on_each_core};
+
+/// Khronos's loader cuts this list short as it reads it, so a child needs the first value again.
+pub(crate) const DRIVERS: &str = "OCL_ICD_FILENAMES";
 
 /// cl-filter's flags for what every contender does.
 pub(super) fn blur_and_halve() -> String {
@@ -17,11 +21,12 @@ pub(super) fn blur_and_halve() -> String {
 pub(super) struct ClFilter {
     program: PathBuf,
     device: usize,
+    drivers: Option<OsString>,
 }
 
 impl ClFilter {
     /// The one beside this program. Under `cargo run --release`, it is brought up to date first.
-    pub(super) fn find(device: &Device) -> Result<Self> {
+    pub(super) fn find(device: &Device, drivers: Option<OsString>) -> Result<Self> {
         let name = format!("cl-filter{}", env::consts::EXE_SUFFIX);
         let program = env::current_exe()?.with_file_name(name);
         let release = (!cfg!(debug_assertions)).then_some("--release");
@@ -38,7 +43,11 @@ impl ClFilter {
         );
         let device = Device::all()?.iter().position(|listed| listed == device);
         let device = device.context("the device has gone")?;
-        Ok(Self { program, device })
+        Ok(Self {
+            program,
+            device,
+            drivers,
+        })
     }
 
     /// What `--profile` says of a run with `filters`.
@@ -59,6 +68,7 @@ impl ClFilter {
         let flags = format!("{filters} --quality {QUALITY} --device {device} -o");
         let mut command = Command::new(&self.program);
         command.args(inputs).args(flags.split(' ')).arg(folder);
+        command.envs(self.drivers.iter().map(|list| (DRIVERS, list)));
         command
     }
 }

@@ -13,6 +13,9 @@ use cl_filters::{
 pub(super) const SYNTAX: &str = "gaussian:SIGMA, sobel, equalize, rotate:DEGREES, lanczos or \
     bilinear with :SCALE, or box, convolve, median, dilate, erode or bilateral with :RADIUS";
 
+/// The radii of [`Case::all`].
+pub(super) const RADII: [u32; 8] = [1, 2, 3, 4, 5, 6, 7, 15];
+
 /// The bilateral filter's σ of colour, where white is 255.
 pub(super) const SIGMA_COLOUR: f64 = 30.0;
 
@@ -34,7 +37,7 @@ pub(super) enum Case {
 }
 
 impl Case {
-    /// Every filter that a peer has. Those with a radius come at 1 to 7 and at 15.
+    /// Every filter that a peer has. Those of one family stand together.
     pub(super) fn all() -> Vec<Self> {
         let with_radius: [fn(u32) -> Self; 7] = [
             |radius| Self::Gaussian(f64::from(radius) / 3.0 - 0.01),
@@ -45,7 +48,7 @@ impl Case {
             Self::Erode,
             Self::Bilateral,
         ];
-        let sized = with_radius.map(|case| [1, 2, 3, 4, 5, 6, 7, 15].map(case));
+        let sized = with_radius.map(|case| RADII.map(case));
         let scaled = [Self::Lanczos, Self::Bilinear].map(|case| [0.5, 1.5].map(case));
         let others = [Self::SobelX, Self::Rotate(10.0), Self::Equalize];
         [sized.as_flattened(), scaled.as_flattened(), &others].concat()
@@ -73,6 +76,24 @@ impl Case {
         let pipeline = Pipeline::new().then(self.filter()?);
         let (width, height) = pipeline.sizes(input.width(), input.height())?[0];
         Ok(Layout::new(width, height, input.color())?)
+    }
+
+    /// Its name without the size of its square.
+    pub(super) fn family(self) -> String {
+        match self {
+            Self::Gaussian(_) => "Gaussian".into(),
+            Self::Box(_) => "box".into(),
+            Self::Convolve(_) => "convolve".into(),
+            Self::Median(_) => "median".into(),
+            Self::Dilate(_) => "dilate".into(),
+            Self::Erode(_) => "erode".into(),
+            Self::Bilateral(_) => "bilateral".into(),
+            Self::SobelX => "Sobel x".into(),
+            Self::Lanczos(scale) => format!("Lanczos ×{scale}"),
+            Self::Bilinear(scale) => format!("bilinear ×{scale}"),
+            Self::Rotate(degrees) => format!("rotate {degrees}°"),
+            Self::Equalize => "equalize".into(),
+        }
     }
 
     /// `None` for a filter that has no square of neighbours.
@@ -176,20 +197,9 @@ impl FromStr for Case {
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = match self {
-            Self::Gaussian(_) => "Gaussian",
-            Self::Box(_) => "box",
-            Self::Convolve(_) => "convolve",
-            Self::Median(_) => "median",
-            Self::Dilate(_) => "dilate",
-            Self::Erode(_) => "erode",
-            Self::Bilateral(_) => "bilateral",
-            Self::SobelX => return f.write_str("Sobel x"),
-            Self::Lanczos(scale) => return write!(f, "Lanczos ×{scale}"),
-            Self::Bilinear(scale) => return write!(f, "bilinear ×{scale}"),
-            Self::Rotate(degrees) => return write!(f, "rotate {degrees}°"),
-            Self::Equalize => return f.write_str("equalize"),
-        };
-        write!(f, "{name} {0}×{0}", self.side())
+        match self.reach() {
+            Some(_) if *self != Self::SobelX => write!(f, "{} {1}×{1}", self.family(), self.side()),
+            _ => f.write_str(&self.family()),
+        }
     }
 }

@@ -111,7 +111,7 @@ pub(crate) fn run(ctx: &Context, args: &Args) -> Result<()> {
     } else {
         (args.filter.clone(), &args.size[..])
     };
-    let mut chart = args.chart.as_ref();
+    let (mut chart, mut colors) = (args.chart.as_ref(), Vec::new());
     for &color in &args.color {
         let time = |(width, height), peers| {
             let layout = Layout::new(width, height, color)?;
@@ -129,6 +129,10 @@ pub(crate) fn run(ctx: &Context, args: &Args) -> Result<()> {
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
 
+        if args.all {
+            println!("{}", report::by_radius(&first));
+        }
+
         let mut results = vec![first];
         for &size in &sizes[1..] {
             results.push(time(size, &[])?);
@@ -139,6 +143,10 @@ pub(crate) fn run(ctx: &Context, args: &Args) -> Result<()> {
                 report::per_pixel(&results)
             );
         }
+        colors.push(results.swap_remove(0));
+    }
+    if colors.len() > 1 && !peers.is_empty() {
+        println!("{}", report::by_color(&colors));
     }
     Ok(())
 }

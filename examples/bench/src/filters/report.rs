@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::case::{Case, RADII};
 use super::{Outcome, Results, fastest};
 use crate::table::Table;
 
@@ -55,8 +56,7 @@ pub(super) fn summary(results: &Results) -> Table {
             }));
         }
         if let Some(ratios) = ratios.get_mut(1 + peers.len()) {
-            let theirs = outcomes[1..].iter().map(|outcome| outcome.timing.median);
-            let ratio = theirs.reduce(f64::min).map(|best| best / ours.median);
+            let ratio = speed_up(outcomes);
             ratios.extend(ratio);
             cells.push(ratio.map_or(String::new(), |ratio| format!("{ratio:.2}×")));
         }
@@ -101,6 +101,58 @@ pub(super) fn per_pixel(sizes: &[Results]) -> Table {
     table
 }
 
+/// The microseconds of `cl-filters` at each radius.
+pub(super) fn by_radius(results: &Results) -> Table {
+    let titles = RADII.map(|radius| radius.to_string());
+    let mut table = Table::new(&["µs at radius"], &titles.each_ref().map(String::as_str));
+    for family in families(results).filter(|family| family.len() == RADII.len()) {
+        let mut cells = vec![family[0].0.family()];
+        cells.extend(
+            family
+                .iter()
+                .map(|(_, outcomes)| format!("{:.0}", outcomes[0].timing.median)),
+        );
+        add_row(&mut table, &cells);
+    }
+    table
+}
+
+/// The least and the greatest speed-up of each family of filters, for each colour type.
+pub(super) fn by_color(colors: &[Results]) -> Table {
+    let titles = Vec::from_iter(colors.iter().map(|it| format!("{:?}", it.layout.color())));
+    let mut table = Table::new(
+        &["Speed-up"],
+        &Vec::from_iter(titles.iter().map(String::as_str)),
+    );
+    let span = |family: &[(Case, Vec<Outcome>)]| {
+        let ratios = family.iter().filter_map(|(_, outcomes)| speed_up(outcomes));
+        match (ratios.clone().reduce(f64::min), ratios.reduce(f64::max)) {
+            (Some(least), Some(most)) if least < most => format!("{least:.2}–{most:.1}"),
+            (only, _) => only.map_or(String::new(), |ratio| format!("{ratio:.2}")),
+        }
+    };
+    for (index, family) in families(&colors[0]).enumerate() {
+        let mut cells = vec![family[0].0.family()];
+        cells.extend(
+            colors
+                .iter()
+                .filter_map(|it| families(it).nth(index).map(span)),
+        );
+        add_row(&mut table, &cells);
+    }
+    table
+}
+
+fn families(results: &Results) -> impl Iterator<Item = &[(Case, Vec<Outcome>)]> {
+    (results.filters).chunk_by(|a, b| a.0.family() == b.0.family())
+}
+
+/// How many times as long the fastest peer takes.
+fn speed_up(outcomes: &[Outcome]) -> Option<f64> {
+    let theirs = outcomes[1..].iter().map(|outcome| outcome.timing.median);
+    Some(theirs.reduce(f64::min)? / outcomes[0].timing.median)
+}
+
 fn add_row(table: &mut Table, cells: &[String]) {
     table.row(
         &cells
@@ -112,4 +164,39 @@ fn add_row(table: &mut Table, cells: &[String]) {
 
 fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
+}
+
+#[cfg(test)]
+mod tests {
+    use cl_filters::Layout;
+    use cl_filters::image::ColorType;
+
+    use super::*;
+    use crate::timing::Timing;
+
+    #[test]
+    fn a_family_gets_its_range_of_speed_ups_over_the_fastest_peer() {
+        let outcome = |time| Outcome {
+            library: "",
+            method: "",
+            timing: Timing::of(vec![time]),
+            error: None,
+        };
+        let boxes = RADII.map(|r| {
+            (
+                Case::Box(r),
+                [10.0, 900.0, 5.0 * f64::from(r)].map(outcome).into(),
+            )
+        });
+        let mut filters = Vec::from(boxes);
+        filters.push((Case::Equalize, vec![outcome(10.0)]));
+        let results = Results {
+            layout: Layout::new(1, 1, ColorType::L8).unwrap(),
+            copy: Timing::of(vec![1.0]),
+            filters,
+        };
+        let cells = |table: Table| table.to_string().replace(' ', "");
+        assert!(cells(by_radius(&results)).ends_with("|box|10|10|10|10|10|10|10|10|\n"));
+        assert!(cells(by_color(&[results])).ends_with("|box|0.50–7.5|\n|equalize||\n"));
+    }
 }
