@@ -59,7 +59,7 @@ kernel void turn(global const uint4* restrict src, global uint4* restrict dst, l
 
     long2 down = (long2)(-step.y, step.x), position = origin + x * step + top * down;
     float4 pixels[ROWS] = {0};
-    if (!misses(position, position + (ROWS - 1) * down, src_size)) {
+    if (QUARTER || !misses(position, position + (ROWS - 1) * down, src_size)) {
         #pragma unroll
         for (int j = 0; j < ROWS; j++) pixels[j] = pixel_from(src, src_size, position + j * down);
     }
