@@ -39,6 +39,9 @@ fn fail_once<S>(
     prepare: impl Fn() -> S,
     work: impl Fn(&S) -> Result<()>,
 ) -> Counts {
+    // A device is usable without these, so a question about them may fail.
+    let device = Device::best().unwrap();
+    let has_identity = device.uuid().is_some() || device.pci_address().is_some();
     let kept_for_a_lost_device = cl_layer::handles();
     // The first run may make other calls, as when it fills a cache.
     work(&prepare()).unwrap();
@@ -61,7 +64,9 @@ fn fail_once<S>(
             let Some(was_absorbed) = run(failure, prepare(), &work) else {
                 break;
             };
-            let may_pass = name.starts_with("clRelease") || absorbed.contains(&name);
+            let may_pass = name.starts_with("clRelease")
+                || absorbed.contains(&name)
+                || name == "clGetDeviceInfo" && has_identity;
             assert!(may_pass || !was_absorbed, "the failure was not reported");
             cl_layer::assert_handles(&kept_for_a_lost_device);
             unused.retain(|&other| !was_absorbed || other != name);
