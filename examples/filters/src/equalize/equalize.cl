@@ -1,4 +1,7 @@
 // Histogram equalisation. `counts` and `table` hold BINS entries for each colour in turn.
+//
+// Defines:
+//   IS_ALONE    1 if `count_levels` runs in groups of one
 
 #include "../kernel/lanes.cl"
 
@@ -29,6 +32,12 @@ kernel void count_levels(global const uint4* restrict src, global uint* restrict
 #else
     global uint* tally = counts;
 #endif
+    // Atomics would take most of a CPU's time.
+#if SAMPLE_BYTES == 1 && IS_ALONE
+    #define COUNT(bin) tally[bin]++
+#else
+    #define COUNT(bin) atomic_inc(&tally[bin])
+#endif
 
     for (int y = get_group_id(0); y < height; y += get_num_groups(0)) {
         for (int s = lane * LANES; s < width * CHANNELS; s += lanes * LANES) {
@@ -39,7 +48,7 @@ kernel void count_levels(global const uint4* restrict src, global uint* restrict
                 // Pixels with alpha never straddle two vectors.
                 bool is_seen = s + i < width * CHANNELS && !(HAS_ALPHA && run[i | (CHANNELS - 1)] == 0);
                 uint channel = channel_of(s, i);
-                if (is_seen && channel < COLOURS) atomic_inc(&tally[channel * BINS + bin_of(run[i])]);
+                if (is_seen && channel < COLOURS) COUNT(channel * BINS + bin_of(run[i]));
             }
         }
     }

@@ -6,14 +6,14 @@ use cl_runtime::{Buffer, BuildOptions, NdRange, Queue, Slice, Uint4};
 
 use crate::device_image::DeviceImage;
 use crate::error::{Error, Result};
-use crate::filter::{Filter, Global, Needs, Reach, Stage, Target};
+use crate::filter::{Filter, Global, Needs, Reach, Stage, Target, Tuning};
 use crate::kernel::{range, stage};
 use crate::layout::Layout;
 use crate::shape::Shape;
 
 #[cl_runtime::cl_program(
     file = "src/equalize/equalize.cl",
-    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 16)
+    define(CHANNELS = 4, SAMPLE_BYTES = 1, LANES = 16, IS_ALONE = 0)
 )]
 mod kernels {}
 
@@ -36,7 +36,7 @@ impl Equalize {
 impl Filter for Equalize {
     fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
         let mut histogram = Histogram::new(target, layout)?;
-        let look_up = kernels::LookUp::with_options(target.context(), &options(layout))?;
+        let look_up = kernels::LookUp::with_options(target.context(), &options(target, layout))?;
         let (range, (width, height)) = (each_run(target, layout), layout.size());
         Ok(stage(layout, layout, move |queue, src, dst| {
             queue.fill(&mut histogram.counts, 0)?;
@@ -79,8 +79,18 @@ fn lanes(layout: Layout) -> usize {
     16 / layout.sample_bytes()
 }
 
-fn options(layout: Layout) -> BuildOptions {
-    layout.build_options().define("LANES", lanes(layout) as i32)
+/// The size of the work-groups that count.
+fn counting_group(target: &Target) -> usize {
+    match target.tuning() {
+        Tuning::Gpu => 64,
+        Tuning::Cpu => 1,
+    }
+}
+
+fn options(target: &Target, layout: Layout) -> BuildOptions {
+    (layout.build_options())
+        .define("LANES", lanes(layout) as i32)
+        .define("IS_ALONE", i32::from(counting_group(target) == 1))
 }
 
 /// A work-item for each run of [`lanes`] samples.
@@ -92,7 +102,7 @@ fn each_run(target: &Target, layout: Layout) -> NdRange {
 struct Histogram {
     count: kernels::CountLevels,
     make_table: kernels::MakeTable,
-    groups: usize,
+    count_range: NdRange,
     table_group: usize,
     colours: usize,
     counts: Buffer<u32>,
@@ -100,10 +110,9 @@ struct Histogram {
 }
 
 impl Histogram {
-    const GROUP: usize = 64;
-
     fn new(target: &Target, layout: Layout) -> Result<Self> {
-        let (ctx, options) = (target.context(), options(layout));
+        let (ctx, options) = (target.context(), options(target, layout));
+        let group = counting_group(target);
         let colours = if layout.color().has_color() { 3 } else { 1 };
         let bins = if layout.sample_bytes() == 1 {
             256
@@ -113,7 +122,8 @@ impl Histogram {
         let make_table = kernels::MakeTable::with_options(ctx, &options)?;
         Ok(Self {
             count: kernels::CountLevels::with_options(ctx, &options)?,
-            groups: 16 * ctx.device().compute_units(),
+            count_range: NdRange::new(16 * ctx.device().compute_units() * group)
+                .local_at_most(group),
             table_group: make_table.local_size(ctx.queue(), 256, 0)?,
             make_table,
             colours,
@@ -123,10 +133,15 @@ impl Histogram {
     }
 
     fn add(&mut self, queue: &Queue, src: &Slice<Uint4>, layout: Layout) -> cl_runtime::Result<()> {
-        let range = NdRange::new(self.groups * Self::GROUP).local_at_most(Self::GROUP);
         let (width, height) = layout.size();
-        self.count
-            .launch(queue, range, src, &mut self.counts, width, height)
+        self.count.launch(
+            queue,
+            self.count_range,
+            src,
+            &mut self.counts,
+            width,
+            height,
+        )
     }
 
     fn make_table(&mut self, queue: &Queue) -> cl_runtime::Result<()> {
@@ -149,7 +164,7 @@ impl Table {
 
 impl Filter for Table {
     fn prepare(&self, target: &Target, layout: Layout) -> Result<Box<dyn Stage>> {
-        let look_up = kernels::LookUp::with_options(target.context(), &options(layout))?;
+        let look_up = kernels::LookUp::with_options(target.context(), &options(target, layout))?;
         let (range, (width, height)) = (each_run(target, layout), layout.size());
         let table = Arc::clone(&self.0);
         Ok(stage(layout, layout, move |queue, src, dst| {
