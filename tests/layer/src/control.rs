@@ -36,6 +36,11 @@ pub fn has_failed() -> bool {
     ledger::with(|ledger| ledger.has_failed)
 }
 
+/// The property of a device that the last failed call asked for, if it asked for one.
+pub fn failed_property() -> Option<u32> {
+    ledger::with(|ledger| ledger.failed_property)
+}
+
 /// Lets every call through again, and says whether one has been failed.
 pub fn stop_failing() -> bool {
     ledger::with(|ledger| {
@@ -132,6 +137,7 @@ fn due(ledger: &mut Ledger, call: &Call) -> Option<i32> {
         return None;
     }
     ledger.has_failed = true;
+    ledger.failed_property = (call.name == "clGetDeviceInfo").then(|| call[1] as u32);
     if for_good {
         ledger.stop_all_work();
     }

@@ -12,6 +12,8 @@ pub(crate) struct Ledger {
     pub(crate) complaints: Vec<String>,
     pub(crate) failure: Option<Failure>,
     pub(crate) has_failed: bool,
+    /// What the last call that was failed had asked about a device, if it had.
+    pub(crate) failed_property: Option<u32>,
     pub(crate) has_own_memory: bool,
     /// What made each object, and how many references to it are held.
     objects: HashMap<usize, (&'static str, usize)>,

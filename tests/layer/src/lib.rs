@@ -19,8 +19,8 @@ mod process;
 pub use call::Call;
 pub use contexts::reuse_contexts;
 pub use control::{
-    Failure, assert_handles, calls, complaints, fail, handles, has_failed, imitate_separate_memory,
-    intercept, stop_failing,
+    Failure, assert_handles, calls, complaints, fail, failed_property, handles, has_failed,
+    imitate_separate_memory, intercept, stop_failing,
 };
 pub use heap::{Heap, allocations, live_bytes};
 pub use process::{alone, in_child, in_child_after};

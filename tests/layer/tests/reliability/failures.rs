@@ -1,13 +1,11 @@
 //! Each call of each kind of work, failed in turn.
 
-use std::cell::RefCell;
-
 use cl_layer::in_child;
 use cl_runtime::prelude::*;
 use cl_runtime::{BufferOptions, DiskCache, Pinned, Platform, Profiler, Program, Rect, Result};
 
 use crate::support::{Add, faults};
-use crate::sweep::sweep;
+use crate::sweep::{Kept, sweep};
 
 /// A status that cannot be had counts as "still running", and is asked for again later.
 const STATUS: &str = "clGetEventInfo";
@@ -22,21 +20,6 @@ fn mirror(from: &Image2d<Float4>, sampler: &Sampler, to: &mut Image2d<Float4>) {
 
 fn context() -> Context {
     Context::new().unwrap()
-}
-
-/// What a run has made, to be dropped with its state: a `drop` has no way to report a failure.
-#[derive(Default)]
-struct Kept(RefCell<Vec<Queue>>);
-
-impl Kept {
-    fn queue(&self, queue: Queue) -> Queue {
-        self.0.borrow_mut().push(queue.clone());
-        queue
-    }
-
-    fn context(&self, ctx: Context) -> Context {
-        self.queue(ctx.queue().clone()).context()
-    }
 }
 
 fn with_context(absorbed: &[&str], work: impl Fn(&Context) -> Result<()>) {

@@ -1,9 +1,11 @@
 //! Failing each call of a workload in turn.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use cl_layer::Failure;
-use cl_runtime::{Device, Error, Result};
+use cl_runtime::{Context, Device, Error, Queue, Result};
+use opencl3::device as info;
 use opencl3::error_codes::CL_DEVICE_NOT_AVAILABLE;
 
 /// Runs `work` on a fresh state once for each call that it makes, with that call failing.
@@ -31,6 +33,33 @@ pub(crate) fn sweep<S>(
     }
 }
 
+/// What a run has made, to be dropped with its state: a `drop` has no way to report a failure.
+#[derive(Default)]
+pub(crate) struct Kept(RefCell<Vec<Queue>>);
+
+impl Kept {
+    pub(crate) fn queue(&self, queue: Queue) -> Queue {
+        self.0.borrow_mut().push(queue.clone());
+        queue
+    }
+
+    pub(crate) fn context(&self, ctx: Context) -> Context {
+        self.queue(ctx.queue().clone()).context()
+    }
+}
+
+/// A device is usable without these properties, so a question about one may fail.
+const IDENTITY: [u32; 8] = [
+    info::CL_DEVICE_UUID_KHR,
+    info::CL_DEVICE_PCI_BUS_INFO_KHR,
+    info::CL_DEVICE_PCI_BUS_ID_NV,
+    info::CL_DEVICE_PCI_SLOT_ID_NV,
+    0x400A, // NVIDIA's PCI domain
+    info::CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV,
+    info::CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV,
+    info::CL_DEVICE_TOPOLOGY_AMD,
+];
+
 type Counts = BTreeMap<&'static str, u64>;
 
 /// Returns the calls that `work` makes if none fails.
@@ -39,9 +68,6 @@ fn fail_once<S>(
     prepare: impl Fn() -> S,
     work: impl Fn(&S) -> Result<()>,
 ) -> Counts {
-    // A device is usable without these, so a question about them may fail.
-    let device = Device::best().unwrap();
-    let has_identity = device.uuid().is_some() || device.pci_address().is_some();
     let kept_for_a_lost_device = cl_layer::handles();
     // The first run may make other calls, as when it fills a cache.
     work(&prepare()).unwrap();
@@ -66,7 +92,7 @@ fn fail_once<S>(
             };
             let may_pass = name.starts_with("clRelease")
                 || absorbed.contains(&name)
-                || name == "clGetDeviceInfo" && has_identity;
+                || cl_layer::failed_property().is_some_and(|it| IDENTITY.contains(&it));
             assert!(may_pass || !was_absorbed, "the failure was not reported");
             cl_layer::assert_handles(&kept_for_a_lost_device);
             unused.retain(|&other| !was_absorbed || other != name);

@@ -1,12 +1,13 @@
 //! A device's UUID and PCI address, as each vendor tells them.
 
-use cl_layer::alone;
+use cl_layer::{alone, in_child};
 use cl_runtime::PciAddress;
 use cl_runtime::prelude::*;
 use opencl3::device as info;
 
 use super::Driver;
 use crate::support::fails;
+use crate::sweep::{Kept, sweep};
 
 fn with(extensions: &str) -> Driver {
     Driver::default().text(info::CL_DEVICE_EXTENSIONS, extensions)
@@ -96,5 +97,23 @@ fn a_driver_that_lists_the_extensions_and_fails_their_questions_keeps_its_device
         );
         let device = Device::best().unwrap();
         assert_eq!((device.uuid(), device.pci_address()), (None, None));
+    });
+}
+
+#[test]
+fn only_a_question_about_identity_may_fail_in_silence() {
+    in_child(|| {
+        with("cl_khr_device_uuid cl_khr_pci_bus_info cl_nv_device_attribute_query")
+            .value(info::CL_DEVICE_UUID_KHR, &[7u8; 16])
+            .value(info::CL_DEVICE_PCI_BUS_INFO_KHR, &[1u32, 0xa5, 0x1f, 2])
+            .value(info::CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &[9u32])
+            .value(info::CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, &[0u32])
+            .imitate();
+        let adopt = |(theirs, kept): &(Context, Kept)| {
+            // SAFETY: the context is alive.
+            kept.context(unsafe { Context::from_raw(theirs.as_raw()) }?);
+            Ok(())
+        };
+        sweep(&[], || (Context::new().unwrap(), Kept::default()), adopt);
     });
 }
