@@ -81,17 +81,16 @@ INLINE uint pair_at(const Window* window, int j, int i) {
     return word & 0x00ff00ffu;
 }
 
-INLINE levels levels_at(const Window* window, int j, int dx) {
-    #define PAIRS(word) pair_at(window, j, dx * CHANNELS + 4 * word), pair_at(window, j, dx * CHANNELS + 4 * word + 1)
-    return (levels)(EACH_WORD(PAIRS));
-}
-
 // `dx` for the even pixels and `odd_dx` for the odd ones, as far as the packing allows.
 INLINE levels levels_by_turns(const Window* window, int j, int dx, int odd_dx) {
     #define TURN(word, second) \
         pair_at(window, j, ((CHANNELS == 1 ? second : word % 2) ? odd_dx : dx) * CHANNELS + 4 * word + second)
     #define TURNS(word) TURN(word, 0), TURN(word, 1)
     return (levels)(EACH_WORD(TURNS));
+}
+
+INLINE levels levels_at(const Window* window, int j, int dx) {
+    return levels_by_turns(window, j, dx, dx);
 }
 
 #ifdef PAIRED_MINIMA
@@ -106,12 +105,6 @@ INLINE levels greater(levels a, levels b) {
     return AS_LEVELS(max(AS_PAIRS(a), AS_PAIRS(b)));
 }
 
-// The greater, given the lesser. Words under 2^24 add exactly as subnormal floats, and the units for
-// floats are idle while samples are compared.
-INLINE levels other_than(levels least, levels a, levels b) {
-    return AS_LEVELS(AS_FLOATS(a) - AS_FLOATS(least) + AS_FLOATS(b));
-}
-
 #else
 
 // Where `a` is less, the difference borrows, which fills the byte above with ones. A borrow that
@@ -124,10 +117,6 @@ INLINE levels lesser(levels a, levels b) {
 INLINE levels greater(levels a, levels b) {
     levels is_less = (a - b) >> 8;
     return (b & is_less) | (a & ~is_less);
-}
-
-INLINE levels other_than(levels least, levels a, levels b) {
-    return greater(a, b);
 }
 
 #endif

@@ -80,16 +80,21 @@ INLINE floats floats_at(const Window* window, int j, int dx) {
     return to_floats(levels_at(window, j, dx));
 }
 
+// OpenCL leaves `min` and `max` of an infinity undefined.
+#if SAMPLE_BYTES == 4
+#define MIN fmin
+#define MAX fmax
+#else
+#define MIN min
+#define MAX max
+#endif
+
 INLINE levels lesser(levels a, levels b) {
-    return ON_GPU ? min(a, b) : a < b ? a : b;
+    return ON_GPU ? MIN(a, b) : a < b ? a : b;
 }
 
 INLINE levels greater(levels a, levels b) {
-    return ON_GPU ? max(a, b) : a < b ? b : a;
-}
-
-INLINE levels other_than(levels least, levels a, levels b) {
-    return greater(a, b);
+    return ON_GPU ? MAX(a, b) : a < b ? b : a;
 }
 
 INLINE void store_levels(global uint4* image, int i, levels v) {

@@ -8,8 +8,13 @@
 
 INLINE void order(levels* v, int i, int j) {
     levels least = lesser(v[i], v[j]);
-    // In a 5×5, `other_than` costs more in instructions and registers than it saves.
-    v[j] = RADIUS == 1 ? other_than(least, v[i], v[j]) : greater(v[i], v[j]);
+#if RADIUS == 1 && ON_GPU && SAMPLE_BYTES == 1 && defined(PAIRED_MINIMA)
+    // Words under 2^24 add exactly as subnormal floats, on units that comparisons leave idle.
+    // In a 5×5, this costs more in instructions and registers than it saves.
+    v[j] = AS_LEVELS(AS_FLOATS(v[i]) - AS_FLOATS(least) + AS_FLOATS(v[j]));
+#else
+    v[j] = greater(v[i], v[j]);
+#endif
     v[i] = least;
 }
 

@@ -52,6 +52,7 @@ fn gpu_tiles_meet_without_seams() {
     for (color, sigma, tile_width) in [
         (Rgba8, 0.6, 120),
         (Rgb8, 2.0, 154),
+        (Rgba8, 3.0, 108),
         (Rgba8, 4.3, 224),
         (Rgb32F, 0.3, 168),
     ] {

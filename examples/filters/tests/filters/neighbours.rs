@@ -1,7 +1,9 @@
 //! Filters of a pixel's neighbours.
 
 use cl_filters::image::ColorType::*;
-use cl_filters::{Bilateral, BoxBlur, Convolve, Dilate, Erode, Median, Sharpen, Sobel, Tuning};
+use cl_filters::{
+    Bilateral, BoxBlur, Convolve, Dilate, Erode, Filter, Median, Sharpen, Sobel, Tuning,
+};
 
 use crate::common::image_of;
 use crate::kinds::{KINDS, Kind, cases, kinds};
@@ -217,6 +219,17 @@ fn the_largest_median_counts_without_overflow() {
     let image = image_of((3, 1), Rgb8, |i| [0.2, 0.9, 0.5][i / 3]);
     let output = apply(Tuning::Cpu, &Median::new(32_767).unwrap(), &image);
     assert_eq!(output, image_of((3, 1), Rgb8, |i| [0.2, 0.5, 0.5][i / 3]));
+}
+
+#[test]
+fn small_windows_order_infinities() {
+    let (up, down) = (f64::INFINITY, f64::NEG_INFINITY);
+    let row = |levels: [f64; 5]| image_of((5, 1), Rgb32F, |i| levels[i / 3]);
+    let image = row([up, up, 0.5, down, down]);
+    let gpu = |filter: &dyn Filter| apply(Tuning::Gpu, filter, &image);
+    assert_eq!(gpu(&Median::new(1).unwrap()), image);
+    assert_eq!(gpu(&Dilate::new(1)), row([up, up, up, 0.5, down]));
+    assert_eq!(gpu(&Erode::new(1)), row([up, 0.5, down, down, down]));
 }
 
 #[test]
