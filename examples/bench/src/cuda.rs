@@ -84,23 +84,29 @@ impl Cuda {
         Ok(value)
     }
 
-    pub(crate) fn zeroed(&self, size: usize) -> Result<Memory<'_>> {
+    fn allocate(&self, size: usize) -> Result<Memory<'_>> {
         let mut address = std::ptr::null_mut();
         // SAFETY: it writes one pointer.
         unsafe { call!(self.0, cudaMalloc(&mut address => *mut *mut c_void, size => usize)) };
-        let memory = Memory {
+        Ok(Memory {
             cuda: self,
             address,
             size,
-        };
+        })
+    }
+
+    pub(crate) fn zeroed(&self, size: usize) -> Result<Memory<'_>> {
+        let memory = self.allocate(size)?;
         // SAFETY: the allocation has that many bytes.
-        unsafe { call!(self.0, cudaMemset(address => *mut c_void, 0 => c_int, size => usize)) };
+        unsafe {
+            call!(self.0, cudaMemset(memory.address => *mut c_void, 0 => c_int, size => usize))
+        };
         Ok(memory)
     }
 
     pub(crate) fn upload<T: Pod>(&self, data: &[T]) -> Result<Memory<'_>> {
         let bytes = bytemuck::cast_slice::<T, u8>(data);
-        let memory = self.zeroed(bytes.len())?;
+        let memory = self.allocate(bytes.len())?;
         // SAFETY: both sides have that many bytes.
         unsafe {
             call!(self.0, cudaMemcpy(

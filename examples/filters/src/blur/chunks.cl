@@ -4,19 +4,15 @@
 
 #if SAMPLE_BYTES == 1
 
-// Rounds to nearest. A weighted mean of bytes needs no saturation.
-uint pack(float4 samples) {
-    uint4 bits = as_uint4(samples + TWO_23);
-    return bits.x - as_uint(TWO_23) + (bits.y << 8) + (bits.z << 16) + (bits.w << 24);
-}
-
 float16 load_chunk(global const uint4* image, int i) {
     uint4 words = image[i];
     return (float16)(unpack(words.x), unpack(words.y), unpack(words.z), unpack(words.w));
 }
 
 void store_chunk(global uint4* image, int i, float16 v) {
-    image[i] = (uint4)(pack(v.s0123), pack(v.s4567), pack(v.s89ab), pack(v.scdef));
+    float samples[16];
+    vstore16(v, 0, samples);
+    image[i] = to_block(samples);
 }
 
 #elif SAMPLE_BYTES == 2

@@ -22,17 +22,6 @@ typedef struct {
     float outwards[25];
 } Weights;
 
-// The 16 bytes of the samples from `v` on, rounded. A weighted mean needs no saturation.
-uint4 to_block(const float* v) {
-    uint words[4] = {0};
-    #pragma unroll
-    for (int i = 0; i < 16 / SAMPLE_BYTES; i++) {
-        uint bits = SAMPLE_BYTES == 4 ? as_uint(v[i]) : as_uint(v[i] + TWO_23) - as_uint(TWO_23);
-        words[i * SAMPLE_BYTES / 4] += bits << i * SAMPLE_BYTES % 4 * 8;
-    }
-    return vload4(0, words);
-}
-
 // The range is whole tiles across by tiles down.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 void blur_tiles(global const uint4* restrict src, global uint4* restrict dst,

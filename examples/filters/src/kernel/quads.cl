@@ -17,3 +17,14 @@ float4 load_quad(global const uint4* image, int i) {
     return convert_float4(((global const SAMPLE4*)image)[i]);
 #endif
 }
+
+// The 16 bytes of the samples from `v` on, rounded. A weighted mean needs no saturation.
+uint4 to_block(const float* v) {
+    uint words[4] = {0};
+    #pragma unroll
+    for (int i = 0; i < 16 / SAMPLE_BYTES; i++) {
+        uint bits = SAMPLE_BYTES == 4 ? as_uint(v[i]) : as_uint(v[i] + TWO_23) - as_uint(TWO_23);
+        words[i * SAMPLE_BYTES / 4] += bits << i * SAMPLE_BYTES % 4 * 8;
+    }
+    return vload4(0, words);
+}

@@ -99,11 +99,7 @@ impl Axis {
             spans: Buffer::from_slice(ctx, &spans)?,
             weights: Buffer::from_slice(ctx, &weights)?,
             stride: stride as i32,
-            starts: Vec::from_iter(
-                outputs
-                    .clone()
-                    .map(|i| (self.span(i).start - origin) as usize),
-            ),
+            starts: spans.iter().map(|span| span[0] as usize).collect(),
         })
     }
 
