@@ -15,6 +15,11 @@ void convolve_small(global const uint4* restrict src, global uint4* restrict dst
     Window window;
     load_window(&window, src, width, height, s, top);
 
+    // rusticl 22 crashes if the loops below read the parameter itself.
+    float matrix[SIDE][SIDE];
+    #pragma unroll
+    for (int i = 0; i < SIDE * SIDE; i++) matrix[i / SIDE][i % SIDE] = weights.at[i];
+
     // Each vector is converted once, and added to every sum that it is near.
     floats sums[ROWS];
     #pragma unroll
@@ -26,7 +31,7 @@ void convolve_small(global const uint4* restrict src, global uint4* restrict dst
             #pragma unroll
             for (int k = 0; k < SIDE; k++) {
                 int row = j - k;
-                if (row >= 0 && row < ROWS) sums[row] += weights.at[k * SIDE + i] * v;
+                if (row >= 0 && row < ROWS) sums[row] += matrix[k][i] * v;
             }
         }
         int done = j - 2 * RADIUS;
